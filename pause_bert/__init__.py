@@ -1,0 +1,1 @@
+"""Named entities, with their times, in speech transcripts."""

@@ -1,0 +1,3 @@
+from pause_bert.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,52 @@
+"""The `pause-bert` command. Each subcommand is a module here with `main(argv) -> int`, imported only when called."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pause_bert.errors import InputError
+
+COMMANDS = {
+    "tag": "find timed entities in transcripts or audio",
+    "convert": "turn transcripts into corpus rows",
+    "pretrain": "pre-train an encoder on words and pauses",
+    "train": "train a tagger",
+    "evaluate": "score entities against a labelled reference",
+    "analyze": "report the pauses around entities",
+    "compare": "compare encoders over several seeds",
+    "publish": "put a checkpoint or a corpus on the Hugging Face Hub",
+}
+
+
+def report(error: Exception) -> None:
+    """Print an error as one line on standard error."""
+    named = isinstance(error, OSError) and error.filename
+    message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else str(error)
+    print("pause-bert: error:", " ".join(message.split()), file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one subcommand and return the exit status."""
+    parser = argparse.ArgumentParser(
+        prog="pause-bert",
+        description="Named entities, with their times, in speech transcripts.",
+        epilog="commands:\n" + "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="see `pause-bert COMMAND --help`")
+    argv = sys.argv[1:] if argv is None else argv
+    command = parser.parse_args(argv[:1]).command
+    try:
+        status: int = import_module(f"pause_bert.cli.{command}").main(list(argv[1:]))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it flushes at exit
+        return 141
+    except (InputError, OSError) as error:
+        report(error)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
