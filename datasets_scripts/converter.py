@@ -15,7 +15,6 @@ from pause_bert.cli import report
 from pause_bert.corpus import Row, write_rows
 from pause_bert.errors import InputError
 from pause_bert.files import new_file
-from pause_bert.models.tags import Span
 
 # The rows of each file, by its path without the suffix: "train", or "kaldi/train" in a corpus with several parts.
 Splits = Mapping[str, Iterable[Row]]
@@ -107,16 +106,6 @@ def dataset_card(corpus: Corpus, splits: Sequence[str]) -> str:
         for source in corpus.downloads
     )
     return _CARD.format(header=yaml.safe_dump(header, sort_keys=False), corpus=corpus, sources=sources)
-
-
-def outermost(spans: Iterable[Span]) -> list[Span]:
-    """Of spans that nest or overlap, keep the longest; between equals, the first by position and then by type."""
-    kept, taken = [], set[int]()
-    for span in sorted(spans, key=lambda span: (span.start - span.end, span.start, span.type)):
-        if taken.isdisjoint(range(span.start, span.end)):
-            kept.append(span)
-            taken.update(range(span.start, span.end))
-    return kept
 
 
 @contextmanager

@@ -10,11 +10,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from datasets_scripts.converter import Corpus, Splits, argument_parser, outermost, reading, run
+from datasets_scripts.converter import Corpus, Splits, argument_parser, reading, run
+from datasets_scripts.labels import is_spoken, outermost
 from datasets_scripts.rev import nlp_table, repository
 from datasets_scripts.sources import find_root
 from pause_bert.corpus import Row, to_rows
-from pause_bert.models.normalization import normalize
 from pause_bert.models.tags import Span, spans_to_tags
 from pause_bert.scoring.projection import project_labels
 from pause_bert.transcripts import Transcript, Word, read_text, read_transcript
@@ -79,8 +79,8 @@ def convert(source: Path, systems: Sequence[str] = tuple(SYSTEMS)) -> Splits:
     def words(system: str, call: str) -> Sequence[Word]:
         if system != "reference":
             return read_transcript(root / SYSTEMS[system].format(call)).words
-        # One reference has a full stop for a time, which `read_transcript` refuses. <inaudible> is not a word.
-        return [word for word in reference(call).words if normalize(word.text) and not word.text.startswith("<")]
+        # One reference has a full stop for a time, which `read_transcript` would refuse.
+        return list(filter(is_spoken, reference(call).words))
 
     def rows(system: str, split: str) -> Iterator[Row]:
         for call in sorted(sectors):
