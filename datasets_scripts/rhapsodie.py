@@ -72,7 +72,7 @@ def _read_sentence(sentence: conllu.TokenList) -> tuple[list[Word], list[Word]]:
 
     syllables, linked = [], defaultdict(list)
     for token in sentence:
-        if isinstance(token["id"], tuple) and "SylForm" in token["misc"]:
+        if isinstance(token["id"], tuple) and token["misc"].get("SylForm"):  # "_" is None
             syllables.append(timed(token["misc"]["SylForm"], token))
             for head in token["head"]:
                 linked[head].append(syllables[-1].text)
