@@ -1,27 +1,164 @@
-"""Tell a transcript's format by its content, and read it."""
+"""Read a file of any supported format, as transcripts or as corpus rows."""
 
-from collections.abc import Iterator
-from itertools import islice
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import groupby, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
+import orjson
+
+from pause_bert.corpus import Row, clean_row, read_rows, row_words, to_rows
 from pause_bert.errors import InputError
-from pause_bert.models.normalization import normalize
-from pause_bert.models.words import Transcript, measure_pauses
-from pause_bert.transcripts.formats import ctm, rev_nlp
-from pause_bert.transcripts.text import read_text
+from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS, Transcript
+from pause_bert.transcripts.assembly import assemble, check_length
+from pause_bert.transcripts.detection import json_parts, parse_json, text_format
+from pause_bert.transcripts.draft import Malformed, pick
+from pause_bert.transcripts.formats import Format, whisper_cpp
+from pause_bert.transcripts.text import check_size, read_text
+
+STANDARD_INPUT = "-"
+_HEAD_BYTES = 2**20
 
 
 def read_transcripts(path: str | Path) -> Iterator[Transcript]:
-    """Yield each recording in a transcript file."""
-    text = read_text(path)
-    for draft in (rev_nlp if text.startswith("token|") else ctm).read(text):
-        words = [word for word in draft.words if normalize(word.text) and word.text.lower() != "<unk>"]
-        yield Transcript(draft.recording or Path(path).stem, measure_pauses(words), draft.language)
+    """Yield each recording in a transcript or corpus file, whose format is told by its content.
+
+    `-` is standard input. A fault anywhere in the file raises `InputError` before anything is yielded.
+    """
+    with _open(path) as (transcripts, rows):
+        yield from transcripts
+        for recording, group in groupby(rows, key=lambda row: row["recording"]):
+            yield Transcript(recording, [word for row in group for word in row_words(row)])
 
 
 def read_transcript(path: str | Path) -> Transcript:
-    """Read a transcript file that holds one recording."""
-    first, *others = list(islice(read_transcripts(path), 2)) or [Transcript(Path(path).stem, [])]
+    """Read a file that holds one recording."""
+    first, *others = list(islice(read_transcripts(path), 2)) or [Transcript(_stem(Path(path)), [])]
     if others:
         raise InputError(f"{path}: holds several recordings; read it with read_transcripts, or split it")
     return first
+
+
+def read_as_rows(
+    path: str | Path,
+    domain: str | None = None,
+    long_pause_ms: float = LONG_PAUSE_MS,
+    max_words: int = MAX_UTTERANCE_WORDS,
+) -> Iterator[Row]:
+    """Yield a file's utterances as corpus rows. Rows that it already holds are not cut again, and keep their domain."""
+    with _open(path) as (transcripts, rows):
+        for transcript in transcripts:
+            yield from to_rows(transcript, domain, long_pause_ms, max_words)
+        for row in rows:
+            yield row | {"domain": row["domain"] or domain}
+
+
+@contextmanager
+def _open(path: str | Path) -> Iterator[tuple[list[Transcript], Iterable[Row]]]:
+    """A file's transcripts, or else its rows. Whatever goes wrong is an `InputError` that names the file."""
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    if Path(path).is_dir():
+        raise InputError(f"{name}: is a folder; name a file in it")
+    if path != STANDARD_INPUT and not Path(path).exists():
+        raise InputError(f"{name}: no such file or folder; check the path")
+    with _regular_file(path, name) as file:
+        try:
+            yield _contents(file, name)
+        except Malformed as error:
+            raise InputError(" ".join(f"{name}{f', {error.place}' if error.place else ''}: {error}".split())) from None
+        except InputError as error:
+            raise InputError(str(error).replace(str(file), name, 1)) from None
+        except MemoryError:
+            raise InputError(f"{name}: too large for the memory that is free; split it") from None
+
+
+@contextmanager
+def _regular_file(path: str | Path, name: str) -> Iterator[Path]:
+    """A pipe can be read only once, and Parquet needs to seek, so copy what is not a file into one."""
+    if path != STANDARD_INPUT and Path(path).is_file():
+        yield Path(path)
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, "stdin" if path == STANDARD_INPUT else Path(path).name)
+        source = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb")  # noqa: SIM115
+        with source as pipe, copy.open("wb") as file:
+            while block := pipe.read(2**20):
+                check_size(name, file.tell() + len(block))
+                file.write(block)
+        yield copy
+
+
+def _contents(file: Path, name: str) -> tuple[list[Transcript], Iterable[Row]]:
+    with file.open("rb") as stream:
+        head = stream.read(_HEAD_BYTES)
+    stem = _stem(file)
+    if head.startswith(b"PAR1") or _starts_with_row(head):
+        # A corpus may not fit in memory: check it all, then read it again a row at a time.
+        for _ in _named(read_rows(file), stem):
+            pass
+        return [], _named(read_rows(file), stem)
+    text = read_text(file, "surrogateescape" if whisper_cpp.holds_raw_bytes(head) else "strict")
+    if not text or text.isspace():
+        return [Transcript(stem, [])], []
+    if format := text_format(text, file.suffix.lower()):
+        return _transcripts([(format, text)], stem, name), []
+    documents = parse_json(text)
+    del text
+    if documents and _is_row(documents[0]):
+        rows = (clean_row(row, f"{name}, row {count}") for count, row in enumerate(documents, 1))
+        return [], list(_named(rows, stem))
+    return _transcripts(json_parts(documents), stem, name), []
+
+
+def _transcripts(parts: Iterable[tuple[Format, Any]], stem: str, name: str) -> list[Transcript]:
+    transcripts = []
+    uses: Counter[str] = Counter()
+    for format, content in parts:
+        try:
+            for draft in format.read(content):
+                recording = _printable(draft.recording or stem)
+                uses[recording] += 1
+                recording += f"#{uses[recording]}" if uses[recording] > 1 else ""
+                transcripts.append(Transcript(recording, assemble(draft, name), draft.language))
+        except Malformed:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+            # Readers take the vendor's layout for granted, so that each stays short. This is where it was not so.
+            found = f"the key {error} is missing" if isinstance(error, KeyError) else f"{error!s:.100}"
+            raise Malformed(f"not laid out as {format.name} should be ({found}); export it again") from None
+    return transcripts or [Transcript(stem, [])]
+
+
+def _starts_with_row(head: bytes) -> bool:
+    match = re.match(rb"(?:\xef\xbb\xbf)?\s*(\{[^\r\n]*)", head)
+    try:
+        return match is not None and _is_row(orjson.loads(match[1]))
+    except orjson.JSONDecodeError:
+        return False
+
+
+def _is_row(document: Any) -> bool:
+    words = pick(document, "words", "tokens")
+    if not isinstance(words, list):
+        return False
+    return isinstance(words[0], str) if words else not {"text", "segments", "job"} & document.keys()
+
+
+def _named(rows: Iterable[Row], stem: str) -> Iterator[Row]:
+    for count, row in enumerate(rows, 1):
+        check_length(max(row["words"], key=len, default=""), f"a word in row {count}")
+        yield row if row["recording"] else row | {"recording": stem}
+
+
+def _stem(path: Path) -> str:
+    return os.fsencode(path.stem).decode(errors="replace")
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()

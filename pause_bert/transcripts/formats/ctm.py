@@ -1,18 +1,39 @@
 """NIST CTM: recording, channel, start, duration, word and an optional confidence on each line."""
 
+import re
 from collections.abc import Iterator
 
 from pause_bert.models.words import Word
-from pause_bert.transcripts.draft import Draft
+from pause_bert.transcripts.draft import Draft, Malformed, label, number, numbered_lines, plus
+
+_LINE = re.compile(r"\S+\s+\S+(\s+(-?[\d.,]+(e-?\d+)?|nan|inf)){2}\s+\S+(\s+([-\d.,e]+|NA)(\s+\S+){0,2})?", re.I)
+
+
+def matches(lines: list[str]) -> bool:
+    rows = [line for line in lines if not line.startswith(";;")]
+    return 2 * sum(bool(_LINE.fullmatch(row)) for row in rows) >= len(rows)
 
 
 def read(text: str) -> Iterator[Draft]:
     recordings: dict[str, list[Word]] = {}
-    for line in text.split("\n"):
-        if line.strip() and not line.startswith(";;"):
+    skipping = False
+    for place, line in numbered_lines(text):
+        if line.startswith(";;"):
+            continue
+        try:
             recording, channel, start, duration, word, *rest = line.split()
-            end = round(float(start) + float(duration), 6)
-            confidence = float(rest[0]) if rest else None
-            recordings.setdefault(recording, []).append(Word(word, float(start), end, confidence, channel=channel))
+            if word.upper() in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):  # of alternative readings, keep the first
+                skipping = word.upper() == "<ALT>"
+            elif not skipping:
+                confidence, kind, speaker, *_ = (*(label(field, "NA", "<NA>") for field in rest), None, None, None)
+                if kind not in ("non-lex", "NON-LEX"):
+                    times = float(start), plus(float(start), float(duration))
+                    speaker = label(speaker, "unknown", "null")
+                    recordings.setdefault(recording, []).append(
+                        Word(word, *times, number(confidence), speaker, channel)
+                    )
+        except ValueError:
+            fix = "write recording, channel, start, duration, word and confidence, with numbers like 1.25"
+            raise Malformed(f"{line!r:.60} is not a CTM line; {fix}", place) from None
     for recording, words in recordings.items():
         yield Draft(words, recording=recording)

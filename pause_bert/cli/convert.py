@@ -1,0 +1,47 @@
+"""Turn transcripts into corpus rows, one utterance a row."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+
+from pause_bert.cli import report
+from pause_bert.corpus import Row, write_rows
+from pause_bert.corpus.writing import write_json_lines
+from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS
+from pause_bert.transcripts import read_as_rows
+from pause_bert.transcripts.batch import Batch, find_files, started
+
+
+def parse_arguments(argv: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="pause-bert convert", description=__doc__)
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="transcripts or folders of them; - or a pipe for standard input")
+    add("-o", "--output", help="a .parquet or .jsonl file (default: JSON Lines on standard output)")
+    add("--overwrite", action="store_true", help="replace the output file if it exists")
+    add("--domain", help="the domain of rows that have none; reports are split by it")
+    add("--long-pause-ms", type=float, default=LONG_PAUSE_MS, help="this pause ends a row (default: %(default).0f)")
+    add("--max-words", type=int, default=MAX_UTTERANCE_WORDS, help="most words in a row (default: %(default)s)")
+    arguments = parser.parse_intermixed_args(argv)
+    if not (arguments.max_words > 0 and arguments.long_pause_ms > 0):
+        parser.error("--max-words and --long-pause-ms must be above 0")
+    return arguments
+
+
+def main(argv: list[str]) -> int:
+    arguments = parse_arguments(argv)
+    files = find_files(arguments.files)
+
+    def read(file: str) -> Iterator[Row]:
+        for row in read_as_rows(file, arguments.domain, arguments.long_pause_ms, arguments.max_words):
+            batch.progress.update(len(row["words"]))
+            yield row
+
+    with Batch(files, report) as batch:
+        rows = started(batch.read(read, lambda row: row["recording"]))
+        if rows is None and batch.failures:
+            return 1
+        if arguments.output in (None, "-"):
+            write_json_lines(rows or (), sys.stdout.buffer)
+        else:
+            write_rows(rows or (), arguments.output, overwrite=arguments.overwrite, inputs=files)
+    return 1 if batch.failures else 0

@@ -1,0 +1,94 @@
+"""SRT and WebVTT, including YouTube's rolling captions with a time before each word."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pause_bert.models.words import Word
+from pause_bert.transcripts.draft import Draft, Malformed, segment_words
+
+if TYPE_CHECKING:
+    import webvtt
+
+_TIMING = re.compile(r"\d+:\d+:\d+[,.]\d+\s*-->")
+_INLINE_TIME = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
+_TAG = re.compile(r"<[^<>]*>")
+
+
+def matches_webvtt(lines: list[str]) -> bool:
+    return lines[0].upper().startswith("WEBVTT")
+
+
+def matches_srt(lines: list[str]) -> bool:
+    return any(map(_TIMING.match, lines[:3]))
+
+
+def read_webvtt(text: str) -> Iterator[Draft]:
+    if not matches_webvtt([text.lstrip()]):
+        raise Malformed("the header is missing; start the file with WEBVTT", "line 1")
+    yield _read("WEBVTT" + text.lstrip()[6:], "vtt")
+
+
+def read_srt(text: str) -> Iterator[Draft]:
+    text = text.lstrip()
+    cut = re.search(r"\n\n\d+\n([\d:,.> -]+)\Z", text[-200:].rstrip())
+    if cut and not re.search(r"--> *\d+:\d+:\d+[,.]\d{3}", cut[1]):
+        raise Malformed("cut short inside the times of a cue; export it again", "last line")
+    yield _read(f"1\n{text}" if _TIMING.match(text) else text, "srt")
+
+
+def _read(text: str, format: str) -> Draft:
+    import webvtt
+
+    try:
+        cues = webvtt.from_string(text, format=format)
+    except webvtt.WebVTTError as error:
+        raise Malformed(f"{error!s:.100}; give each cue a line of times, then its text") from None
+    for issue in cues.parse_issues:
+        if not issue.message.startswith("Cue without text"):
+            problem = f"{' '.join(issue.lines)!r:.60} is not a cue; give each cue a line of times, then its text"
+            raise Malformed(problem, f"line {issue.line}")
+    language = next((line[9:].strip() for line in cues.metadata if line.startswith("Language:")), None)
+    # An inline time is a start. The end is only the next start, so it says nothing of pauses.
+    return Draft(_words(cues), language, reports_pauses=False)
+
+
+def _words(cues: "webvtt.WebVTT") -> Iterator[Word]:
+    # YouTube shows each line again above the next one. Its SRT has no inline times, but the same 10 ms cues.
+    rolling = any(_is_youtube(cue) for cue in cues.captions)
+    shown: list[str] = []
+    for cue in cues.captions:
+        lines = [line for line in cue.lines if _plain(line).strip()]
+        if rolling and lines and _plain(lines[0]).split() == shown and not _INLINE_TIME.search(lines[0]):
+            lines = lines[1:]
+        if lines:
+            shown = _plain(lines[-1]).split()
+            yield from _cue_words(" ".join(lines), cue.start_in_milliseconds / 1000, cue.end_in_milliseconds / 1000)
+
+
+def _is_youtube(cue: "webvtt.Caption") -> bool:
+    return cue.end_in_milliseconds - cue.start_in_milliseconds == 10 or bool(_INLINE_TIME.search(cue.raw_text))
+
+
+def _cue_words(text: str, start: float, end: float) -> Iterator[Word]:
+    pieces = _INLINE_TIME.split(text)
+    times = [start, *map(_seconds, pieces[1::2]), end]
+    speaker = None
+    for piece, since, until in zip(pieces[::2], times, times[1:], strict=False):
+        words: list[Word] = []
+        for index, part in enumerate(_VOICE.split(piece)):
+            if index % 2:
+                speaker = html.unescape(part).strip() or None
+            else:  # YouTube's last inline time can lie past the end of its cue
+                words += segment_words(_plain(part), since, max(since, until) if pieces[1:] else until, speaker)
+        yield from [words[0]._replace(approximate=False)] if pieces[1:] and len(words) == 1 else words
+
+
+def _plain(text: str) -> str:
+    return html.unescape(_TAG.sub("", text))
+
+
+def _seconds(clock: str) -> float:
+    return round(sum(float(part) * 60**power for power, part in enumerate(reversed(clock.split(":")))), 3)
