@@ -64,9 +64,10 @@ def to_rows(
     max_words: int = MAX_UTTERANCE_WORDS,
 ) -> Iterator[Row]:
     """Cut a transcript into rows of `max_words` at most. Rows have `ner_tags` if its words have tags."""
-    for first, last in cut_utterances(transcript.words, long_pause_ms):
-        utterance = transcript.words[first:last]
-        pauses, tags = [word.pause_ms for word in utterance], [word.tag for word in utterance]
+    all_tags = [word.tag for word in transcript.words]
+    for first, last in cut_utterances(transcript.words, long_pause_ms, all_tags):
+        utterance, tags = transcript.words[first:last], all_tags[first:last]
+        pauses = [word.pause_ms for word in utterance]
         for start, end in split_to_fit([1] * len(utterance), max_words, pauses, tags):
             words = utterance[start:end]
             yield {

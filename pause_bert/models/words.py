@@ -63,13 +63,16 @@ def join_words(words: Sequence[Word]) -> str:
     return "".join(word.text if word.attached or not index else f" {word.text}" for index, word in enumerate(words))
 
 
-def cut_utterances(words: Sequence[Word], long_pause_ms: float = LONG_PAUSE_MS) -> Iterator[tuple[int, int]]:
-    """Index ranges of the utterances: cut at each change of voice and each long pause, but not inside a label."""
+def cut_utterances(
+    words: Sequence[Word], long_pause_ms: float = LONG_PAUSE_MS, tags: Sequence[str | None] | None = None
+) -> Iterator[tuple[int, int]]:
+    """Index ranges of the utterances: cut at each change of voice and each long pause, but not inside `tags`."""
     start = 0
     for index in range(1, len(words)):
         before, word = words[index - 1], words[index]
         new_voice = before.speaker != word.speaker or before.channel != word.channel
-        if (new_voice or before.ends_utterance or (before.pause_ms or 0) >= long_pause_ms) and not _inside(word.tag):
+        is_edge = new_voice or before.ends_utterance or (before.pause_ms or 0) >= long_pause_ms
+        if is_edge and not (tags and _inside(tags[index])):
             yield start, index
             start = index
     if words:
