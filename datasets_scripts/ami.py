@@ -71,8 +71,9 @@ def add_pauses(words: Sequence[Word], silences: Sequence[tuple[float, float]]) -
         before = words[index - 1]
         if abs(resumes - end) <= REACH:
             placed.add(index)
-            if before.start is not None and before.end is not None:
-                before = before._replace(end=min(before.end, max(before.start, round(resumes - (end - start), 3))))
+            stops = round(resumes - (end - start), 3)
+            if before.start is not None and before.end is not None and before.start < stops < before.end:
+                before = before._replace(end=stops)
             words[index - 1] = before._replace(pause_ms=round((end - start) * 1000, 3))
         elif index not in placed and not before.pause_ms:
             words[index - 1] = before._replace(pause_ms=None)

@@ -12,7 +12,7 @@ from datasets_scripts.converter import Corpus, Splits, argument_parser, reading,
 from datasets_scripts.rev import nlp_table, repository
 from datasets_scripts.sources import find_root
 from pause_bert.corpus import to_rows
-from pause_bert.transcripts import Transcript, read_transcript
+from pause_bert.transcripts import Transcript, Word, read_transcript
 
 FOLDER = "transcripts/force_aligned_nlp_references"
 # Where the aligner lost more of a call than this, the few words that it did place are often misplaced.
@@ -43,12 +43,15 @@ def read_call(path: Path) -> Transcript:
         neighbours = pairwise(zip(table, placed, strict=True))
         paused = {float(row["ts"]) for (row, good), (_, next_good) in neighbours if good and next_good}
     transcript = read_transcript(path)
-    words = [
-        word if word.start in paused
-        else word._replace(pause_ms=None) if word.start in starts
-        else word._replace(start=None, end=None, pause_ms=None)
-        for word in transcript.words
-    ]  # fmt: skip
+
+    def trusted(word: Word) -> Word:
+        if word.start not in starts:
+            return word._replace(start=None, end=None, pause_ms=None)
+        # The aligner's frames are 10 ms. The many gaps of under 1 ms are rounding, and must not count as pauses.
+        known = word.pause_ms is not None and word.start in paused
+        return word._replace(pause_ms=round(word.pause_ms or 0.0, -1) if known else None)
+
+    words = list(map(trusted, transcript.words))
     return replace(transcript, recording=path.name.removesuffix(".aligned.nlp"), words=words)
 
 
