@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from pause_bert.models.normalization import normalize
+from pause_bert.models.words import Word
 from pause_bert.syllables.espeak import to_ipa
 from pause_bert.syllables.phones import Phones, language_code, split_ipa, syllable_ranges
 
@@ -16,6 +17,7 @@ _CACHED_WORDS = 1 << 18
 _PIECES = re.compile(r"\S{1,40}")  # eSpeak has fixed buffers, and drops the end of a longer word
 _UNREAD = re.compile(r"^<.*>$|[\x00-\x1f\ud800-\udfff_\[\]]")  # <unk>, control characters, eSpeak's own brackets
 _ELIDED = {"c": "s", "d": "d", "j": "ʒ", "l": "l", "m": "m", "n": "n", "s": "s", "t": "t"}
+_ONE_LETTER_WORDS = {("en", "a"): "ə", ("fr", "y"): "i"}  # alone, eSpeak would name the letter
 # Where eSpeak reads a number otherwise than people say it: years, and a currency sign before its amount.
 _SAID_AS = {
     "en": [
@@ -40,6 +42,12 @@ def syllabify(words: Sequence[str], language: str = "en") -> list[tuple[str, ...
     return [_syllables(word, code) for word in words]
 
 
+def word_syllables(words: Sequence[Word], language: str = "en") -> list[tuple[str, ...]]:
+    """The syllables that each word has, or else those of its pronunciation."""
+    code = language_code(language)
+    return [_syllables(word.text, code) if word.syllables is None else word.syllables for word in words]
+
+
 @lru_cache(_CACHED_WORDS)
 def _phones(word: str, language: str) -> Phones:
     return tuple(chain.from_iterable(_spoken_words(word, language)))
@@ -59,8 +67,8 @@ def _spoken_words(word: str, language: str) -> list[Phones]:
     text = normalize(word)
     if language == "fr" and text in _ELIDED and word.endswith(("'", "’")):
         return [(_ELIDED[text],)]
-    if language == "en" and text == "a":  # alone, eSpeak reads the letter and not the article
-        return [("ə",)]
+    if (language, text) in _ONE_LETTER_WORDS:
+        return [(_ONE_LETTER_WORDS[language, text],)]
     if not (text.isalpha() and len(text) <= 40):
         text = _UNREAD.sub(" ", text)
         for pattern, said in _SAID_AS.get(language, ()):
