@@ -53,7 +53,7 @@ class Recording(NamedTuple):
 def read_recordings(source: Path) -> Iterator[Recording]:
     """Each recording in the corpus. A syllable that spans two words ("l'homme") is linked to both."""
     for number, path in enumerate(sorted(find_root(source, FILES).glob(FILES))):
-        words, syllables = [], []
+        words, syllables = list[Word](), list[Word]()
         with reading(path):
             # A syllable's head lists its words, "1|2", which is not standard CoNLL-U.
             for sentence in conllu.parse(read_text(path), field_parsers={"head": lambda line, i: line[i].split("|")}):
