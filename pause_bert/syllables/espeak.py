@@ -5,11 +5,14 @@ import os
 import re
 import threading
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pause_bert.errors import InputError, missing_extra
 
 _VOICES = {"en": b"en-us", "de": b"de", "fr": b"fr"}
 _NO_PLAYBACK, _DO_NOT_EXIT, _UTF8 = 2, 0x8000, 1
+_LONGEST_PATH = 150  # it keeps the path of its data in 160 bytes
 _IPA_WITH_UNDERSCORES = 2 | ord("_") << 8
 _BORROWED = re.compile(r"\([a-z-]+\)")  # "(en)" marks a word that is read by another language's rules
 # Where a voice departs from usual IPA: a doubled r in "during", and a vowel for the r of "durch" and the u of "nuit".
@@ -31,9 +34,14 @@ class _Library:
         self._c = ctypes.CDLL(espeakng_loader.get_library_path())
         self._c.espeak_TextToPhonemes.restype = ctypes.c_char_p
         self._lock, self._language = threading.Lock(), ""
-        data = espeakng_loader.get_data_path()
+        data = Path(espeakng_loader.get_data_path())
+        if len(os.fsencode(data)) > _LONGEST_PATH:
+            self._folder = TemporaryDirectory()
+            link = Path(self._folder.name, "espeak-ng-data")
+            link.symlink_to(data, target_is_directory=True)
+            data = link
         if self._c.espeak_Initialize(_NO_PLAYBACK, 0, os.fsencode(data), _DO_NOT_EXIT) <= 0:
-            raise InputError(f"{data}: eSpeak NG cannot load its data; install it under a shorter path")
+            raise InputError(f"{data}: eSpeak NG cannot load its data; reinstall espeakng-loader")
 
     def read(self, text: str, language: str) -> str:
         with self._lock:

@@ -1,5 +1,7 @@
+import subprocess
 import sys
 
+import espeakng_loader
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -69,6 +71,16 @@ def test_every_alphabet_gives_the_phones_of_pronunciation():
     [said] = pronounce(["chapter"])
     assert from_arpabet("CH_AE1_P_T_ER0", "en") == from_sampa('"tS{pt@`', "en") == split_ipa("ˈt͡ʃæptɚ", "en") == said
     assert from_sampa("bo~ZuR", "fr") == pronounce(["bonjour"], "fr")[0]
+
+
+def test_it_works_when_installed_under_a_long_path(tmp_path):
+    deep = tmp_path / ("x" * 200)
+    deep.symlink_to(espeakng_loader.get_data_path())
+    code = (
+        "import sys, espeakng_loader; espeakng_loader.get_data_path = lambda: sys.argv[1];"
+        "from pause_bert.syllables.pronunciation import pronounce; print(*pronounce(['see'])[0])"
+    )
+    assert subprocess.run([sys.executable, "-c", code, deep], capture_output=True, text=True).stdout == "s i\n"
 
 
 def test_a_missing_extra_is_named(monkeypatch):
