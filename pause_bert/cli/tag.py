@@ -69,10 +69,12 @@ def _load_tagger(arguments: argparse.Namespace) -> Tagger:
 
 
 def _tag(transcripts: Iterable[Transcript], tagger: Tagger, batch: Batch) -> Iterator[Tagged]:
+    batch.progress.unpause()  # loading the model is not part of the rate
     warned = set()
     for transcript in transcripts:
         if transcript.language not in warned and languages_differ(transcript.language, tagger.language):
             warned.add(transcript.language)
+            batch.clear()
             print(
                 f"pause-bert: warning: {transcript.recording} is in the language {transcript.language!r}, but the model"
                 f" was made for {tagger.language!r}; choose one for that language with --model",

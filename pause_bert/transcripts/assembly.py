@@ -27,6 +27,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def assemble(draft: Draft, name: str) -> list[Word]:
     """The spoken words of a draft. `name` is the file's, for warnings."""
+    if draft.warning:
+        logger.warning("%s: %s", name, draft.warning)
     words = _without(list(_checked(draft.words)), _is_silent)
     if draft.reports_pauses:
         # A sound such as <unk> is no word, but no silence either, so it stays until the pauses are measured.
@@ -51,7 +53,7 @@ def _checked(words: Iterable[Word]) -> Iterator[Word]:
 
 
 def _check(word: Word, count: int) -> Word:
-    text, start, end, confidence, speaker = word[:5]
+    text, start, end, confidence = word[:4]
     if count > MAX_WORDS:
         raise Malformed(f"past the limit of {MAX_WORDS:,} words; split the file", f"word {count}")
     if not (0 <= (start or 0) <= (MAX_SECONDS if end is None else end) <= MAX_SECONDS):
@@ -59,7 +61,7 @@ def _check(word: Word, count: int) -> Word:
         raise Malformed(problem, f"word {count} ({text.strip():.30})")
     if len(text) > MAX_WORD_LENGTH:
         check_length(text, f"word {count}")
-    if not (text.isascii() and (speaker or "").isascii()) and _SURROGATE.search(f"{text}{speaker}"):
+    if not text.isascii() and _SURROGATE.search(text):
         raise Malformed("holds half of a Unicode character; export the transcript again", f"word {count}")
     if confidence is not None and not 0 <= confidence < math.inf:  # NaN from WhisperX, or a log score
         word = word._replace(confidence=None)
@@ -81,7 +83,7 @@ def _without(words: Sequence[Word], unwanted: Callable[[str], bool]) -> list[Wor
     kept: list[Word] = []
     dropped: list[Word] = []
     for word in words:
-        if not word.text.isalnum() and unwanted(word.text):
+        if not word.text[:1].isalnum() and unwanted(word.text):
             dropped.append(word)
             if word.ends_utterance and kept:
                 kept[-1] = kept[-1]._replace(ends_utterance=True)

@@ -44,9 +44,9 @@ class Batch:
         self.files = files
         self.failures = 0
         self._report = report
-        self._on_screen = sys.stderr.isatty()
+        self._cleared_at = 0.0
         self._first_use: dict[str, str] | None = {}
-        interval = 0.2 if self._on_screen else 10
+        interval = 0.2 if sys.stderr.isatty() else 10
         self.progress = tqdm(unit=" words", unit_scale=True, delay=3, mininterval=interval, leave=False)
 
     def __enter__(self) -> "Batch":
@@ -59,7 +59,7 @@ class Batch:
         """Yield what `reader` finds in each file. A bad file is reported and counted in `failures`."""
         for count, file in enumerate(self.files, 1):
             if len(self.files) > 1:
-                self.progress.set_description(f"file {count} of {len(self.files)}", refresh=False)
+                self.progress.set_description_str(f"file {count} of {len(self.files)}", refresh=False)
             try:
                 for item in reader(file):
                     self._check_name(recording(item), file)
@@ -70,9 +70,11 @@ class Batch:
                 self._report(error)
 
     def clear(self) -> None:
-        """Take the progress line off the terminal, before something else is written there."""
-        if self._on_screen:
+        """Remove the progress line, if it shows, before something else is written."""
+        shown_at = 0 if self.progress.disable else self.progress.last_print_t - self.progress.start_t
+        if shown_at > self._cleared_at:
             self.progress.clear()
+            self._cleared_at = shown_at
 
     def _check_name(self, recording: str, file: str) -> None:
         if self._first_use is not None and self._first_use.setdefault(recording, file) != file:

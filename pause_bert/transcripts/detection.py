@@ -48,6 +48,8 @@ def parse_json(text: str) -> list[Json]:
     except json.JSONDecodeError as error:
         problem = f"not valid JSON ({error.msg.removesuffix(' at')}); if it is cut short, export it again"
         raise Malformed(problem, f"line {error.lineno}, column {error.colno}") from None
+    except ValueError:
+        raise Malformed("JSON with a number of thousands of digits; give a recogniser's output") from None
     except RecursionError:
         raise Malformed(f"JSON nested more than {MAX_NESTING} levels deep; give a recogniser's output") from None
     if not all(isinstance(value, dict) for value in values):

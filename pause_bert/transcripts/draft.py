@@ -16,6 +16,7 @@ class Draft(NamedTuple):
     language: str | None = None
     recording: str | None = None  # None: named after the file
     reports_pauses: bool = True  # whether a gap between two words' times means silence, and no gap none
+    warning: str | None = None  # what the reader had to repair
 
 
 class Malformed(ValueError):
@@ -59,7 +60,9 @@ def plus(start: float | None, duration: float | None) -> float | None:
 
 def label(value: Any, *unknown: object) -> str | None:
     """A speaker, channel or language as text, unless it is missing or the vendor's word for `unknown`."""
-    return None if value is None or value == "" or value in unknown else str(value)
+    if value is None or value == "" or value in unknown:
+        return None
+    return str(value).encode(errors="replace").decode()  # JSON can spell half a character, which cannot be written
 
 
 def timed_word(item: Json, speaker: str | None = None, channel: str | None = None, per_second: int = 1) -> Word:

@@ -18,7 +18,7 @@ from pause_bert.errors import InputError
 from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS, Transcript
 from pause_bert.transcripts.assembly import assemble, check_length
 from pause_bert.transcripts.detection import json_parts, parse_json, text_format
-from pause_bert.transcripts.draft import Malformed, pick
+from pause_bert.transcripts.draft import Malformed, label, pick
 from pause_bert.transcripts.formats import Format, whisper_cpp
 from pause_bert.transcripts.text import check_size, read_text
 
@@ -122,7 +122,7 @@ def _transcripts(parts: Iterable[tuple[Format, Any]], stem: str, name: str) -> l
     for format, content in parts:
         try:
             for draft in format.read(content):
-                recording = _printable(draft.recording or stem)
+                recording = label(draft.recording) or stem
                 uses[recording] += 1
                 recording += f"#{uses[recording]}" if uses[recording] > 1 else ""
                 transcripts.append(Transcript(recording, assemble(draft, name), draft.language))
@@ -158,7 +158,3 @@ def _named(rows: Iterable[Row], stem: str) -> Iterator[Row]:
 
 def _stem(path: Path) -> str:
     return os.fsencode(path.stem).decode(errors="replace")
-
-
-def _printable(name: str) -> str:
-    return name.encode(errors="replace").decode()

@@ -3,7 +3,8 @@ import json
 
 import pytest
 
-from pause_bert.transcripts import read_transcript
+from pause_bert.models.entities import make_tagged
+from pause_bert.transcripts import Transcript, read_transcript
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +34,14 @@ def save(tmp_path):
 def words(save):
     """The words of a file with this content."""
     return lambda content, name="call": read_transcript(save(content, name)).words
+
+
+@pytest.fixture
+def tagged():
+    """A tagger's result for words whose `tag` is the answer."""
+
+    def tagged(words, recording="call"):
+        tags = [word.tag or "O" for word in words]
+        return make_tagged(Transcript(recording, words), tags, lambda span: 0.9, [0.0] * len(words))
+
+    return tagged

@@ -35,7 +35,12 @@ def read(text: str) -> Iterator[Draft]:
         raise Malformed(f"{error} Give 10 columns parted by tabs", f"sentence {count + 1}") from None
     for (document, sound), words in documents.items():
         sound_name = PurePosixPath(sound).stem if sound and len(documents) > 1 else None
-        yield Draft(words, recording=document or sound_name)
+        # Published treebanks have a few such slips, left by editing the words after they were aligned.
+        slips = [index for index, word in enumerate(words) if word.end is not None and word.end < (word.start or 0)]
+        for index in slips:
+            words[index] = words[index]._replace(start=None, end=None)
+        warning = f"{len(slips)} word(s) end before they start, and are read without times" if slips else None
+        yield Draft(words, recording=document or sound_name, warning=warning)
 
 
 def _words(sentence: Any) -> Iterator[Word]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from pause_bert.models.words import Word
-from pause_bert.transcripts.draft import Draft, Malformed, label, number, numbered_lines, plus
+from pause_bert.transcripts.draft import Draft, Malformed, label, numbered_lines, plus
 
 _LINE = re.compile(r"\S+\s+\S+(\s+(-?[\d.,]+(e-?\d+)?|nan|inf)){2}\s+\S+(\s+([-\d.,e]+|NA)(\s+\S+){0,2})?", re.I)
+_UNKNOWN = ("NA", "<NA>", "null", "unknown")
 
 
 def matches(lines: list[str]) -> bool:
@@ -25,13 +26,11 @@ def read(text: str) -> Iterator[Draft]:
             if word.upper() in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):  # of alternative readings, keep the first
                 skipping = word.upper() == "<ALT>"
             elif not skipping:
-                confidence, kind, speaker, *_ = (*(label(field, "NA", "<NA>") for field in rest), None, None, None)
-                if kind not in ("non-lex", "NON-LEX"):
-                    times = float(start), plus(float(start), float(duration))
-                    speaker = label(speaker, "unknown", "null")
-                    recordings.setdefault(recording, []).append(
-                        Word(word, *times, number(confidence), speaker, channel)
-                    )
+                confidence, kind, speaker = [*rest, "NA", "NA", "NA"][:3]  # the last two are NIST's extension
+                if kind.lower() != "non-lex":
+                    since, score = float(start), None if confidence in _UNKNOWN else float(confidence)
+                    spoken = Word(word, since, plus(since, float(duration)), score, label(speaker, *_UNKNOWN), channel)
+                    recordings.setdefault(recording, []).append(spoken)
         except ValueError:
             fix = "write recording, channel, start, duration, word and confidence, with numbers like 1.25"
             raise Malformed(f"{line!r:.60} is not a CTM line; {fix}", place) from None

@@ -2,19 +2,24 @@
 
 import html
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from pause_bert.models.words import Word
 from pause_bert.transcripts.draft import Draft, Malformed, segment_words
-
-if TYPE_CHECKING:
-    import webvtt
 
 _TIMING = re.compile(r"\d+:\d+:\d+[,.]\d+\s*-->")
 _INLINE_TIME = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d+)>")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"<[^<>]*>")
+_UNDERLINED = re.compile(r"<u>([^<>]*)</u>")
+
+
+class _Cue(NamedTuple):
+    start: float
+    end: float
+    text: str  # with WebVTT's tags and escapes
 
 
 def matches_webvtt(lines: list[str]) -> bool:
@@ -43,33 +48,46 @@ def _read(text: str, format: str) -> Draft:
     import webvtt
 
     try:
-        cues = webvtt.from_string(text, format=format)
+        parsed = webvtt.from_string(text, format=format)
     except webvtt.WebVTTError as error:
         raise Malformed(f"{error!s:.100}; give each cue a line of times, then its text") from None
-    for issue in cues.parse_issues:
+    for issue in parsed.parse_issues:
         if not issue.message.startswith("Cue without text"):
             problem = f"{' '.join(issue.lines)!r:.60} is not a cue; give each cue a line of times, then its text"
             raise Malformed(problem, f"line {issue.line}")
-    language = next((line[9:].strip() for line in cues.metadata if line.startswith("Language:")), None)
+    language = next((line[9:].strip() for line in parsed.metadata if line.startswith("Language:")), None)
+    cues = [
+        _Cue(cue.start_in_milliseconds / 1000, cue.end_in_milliseconds / 1000, cue.raw_text) for cue in parsed.captions
+    ]
     # An inline time is a start. The end is only the next start, so it says nothing of pauses.
     return Draft(_words(cues), language, reports_pauses=False)
 
 
-def _words(cues: "webvtt.WebVTT") -> Iterator[Word]:
-    # YouTube shows each line again above the next one. Its SRT has no inline times, but the same 10 ms cues.
-    rolling = any(_is_youtube(cue) for cue in cues.captions)
+def _words(cues: Sequence[_Cue]) -> Iterator[Word]:
+    if any(_moves_underline(*pair) for pair in pairwise(cues)):
+        yield from (Word(_plain(word), start, end) for start, end, text in cues for word in _UNDERLINED.findall(text))
+        return
+    # YouTube shows each line again above the next one. Its SRT has no inline times, but the same 10 ms echoes.
+    rolling = any(_INLINE_TIME.search(cue.text) for cue in cues) or any(_echoes(*pair) for pair in pairwise(cues))
     shown: list[str] = []
-    for cue in cues.captions:
-        lines = [line for line in cue.lines if _plain(line).strip()]
+    for start, end, text in cues:
+        lines = [line for line in text.split("\n") if _plain(line).strip()]
         if rolling and lines and _plain(lines[0]).split() == shown and not _INLINE_TIME.search(lines[0]):
             lines = lines[1:]
         if lines:
             shown = _plain(lines[-1]).split()
-            yield from _cue_words(" ".join(lines), cue.start_in_milliseconds / 1000, cue.end_in_milliseconds / 1000)
+            yield from _cue_words(" ".join(lines), start, end)
 
 
-def _is_youtube(cue: "webvtt.Caption") -> bool:
-    return cue.end_in_milliseconds - cue.start_in_milliseconds == 10 or bool(_INLINE_TIME.search(cue.raw_text))
+def _moves_underline(before: _Cue, cue: _Cue) -> bool:
+    """Whisper's --highlight_words repeats a cue for each of its words, with that word underlined."""
+    both = "<u>" in before.text and "<u>" in cue.text
+    return both and before.text != cue.text and _plain(before.text) == _plain(cue.text)
+
+
+def _echoes(before: _Cue, cue: _Cue) -> bool:
+    repeated = before.text.strip().endswith(cue.text.strip()) and len(cue.text.split()) > 1
+    return repeated and round(cue.end - cue.start, 3) == 0.01
 
 
 def _cue_words(text: str, start: float, end: float) -> Iterator[Word]:

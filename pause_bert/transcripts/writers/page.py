@@ -5,6 +5,7 @@ import logging
 import mimetypes
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -43,8 +44,11 @@ def write_html(results: Iterable[Tagged], file: TextIO, options: Options) -> Non
 
 
 def _paragraphs(tagged: Tagged) -> Iterator[_Paragraph]:
-    words = tagged.transcript.words
+    words = list(tagged.transcript.words)
     entities, voices = {entity.start_word: entity for entity in tagged.entities}, name_voices(words)
+    for index, (voice, next_voice) in enumerate(pairwise(voices)):
+        if voice != next_voice:  # the wait while someone else talks would look like silence
+            words[index] = words[index]._replace(pause_ms=None)
     index = 0
     for first, last in cut_utterances(words, tags=tagged.tags):
         pauses = [word.pause_ms for word in words[first:last]]
