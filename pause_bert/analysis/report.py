@@ -9,8 +9,8 @@ from pause_bert.analysis.gaps import POSITIONS, Gaps, between_tags, collect, gro
 from pause_bert.analysis.statistics import compare, describe, histogram
 from pause_bert.analysis.verdict import EDGES, notes, verdict
 from pause_bert.corpus import Row
+from pause_bert.models.words import MAX_PAUSE_MS
 
-MAX_PAUSE_MS = 10_000.0  # anything longer is the recogniser's noise, or somebody else's turn
 TAG_PAIRS = (*POSITIONS["before"], *POSITIONS["inside"], *POSITIONS["after"])
 _COMMONEST = 3
 

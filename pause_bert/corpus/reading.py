@@ -13,6 +13,7 @@ from pause_bert.errors import InputError
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 _SPLIT_ALIASES = {"validation": ("validation", "dev", "valid")}
+_Raw = tuple[Any, str, list[str] | None]  # a row as found, its place, and the names of its tag ids
 
 
 class NoSuchSplit(InputError):
@@ -20,18 +21,25 @@ class NoSuchSplit(InputError):
 
 
 def read_rows(
-    source: str | Path, split: str | None = None, *, config: str | None = None, streaming: bool = False
+    source: str | Path,
+    split: str | None = None,
+    *,
+    config: str | None = None,
+    streaming: bool = False,
+    labelled: bool = False,
 ) -> Iterator[Row]:
     """Yield the checked rows of a file, a pattern, a folder, a saved dataset or a Hub dataset.
 
     In a folder, `split` selects the files or the subfolder whose name starts with it; None selects every split.
-    `config` and `streaming` are for Hub datasets: files are always streamed.
+    `config` and `streaming` are for Hub datasets: files are always streamed. `labelled` requires `ner_tags`.
     """
     files = corpus_files(source, split)
-    if files is None:
-        yield from _dataset_rows(str(source), split, config, streaming)
-    for file in files or ():
-        yield from _file_rows(file)
+    for part in [_dataset_rows(str(source), split, config, streaming)] if files is None else map(_file_rows, files):
+        for raw, where, class_names in part:
+            row = clean_row(raw, where, class_names)
+            if labelled and row["ner_tags"] is None:
+                raise InputError(f"{where}: has no 'ner_tags'; label every row, with O for words in no entity")
+            yield row
 
 
 def corpus_files(source: str | Path, split: str | None = None) -> list[Path] | None:
@@ -59,25 +67,25 @@ def corpus_files(source: str | Path, split: str | None = None) -> list[Path] | N
     return None
 
 
-def _file_rows(path: Path) -> Iterator[Row]:
+def _file_rows(path: Path) -> Iterator[_Raw]:
     with path.open("rb") as file:
         is_parquet = file.read(4) == b"PAR1"
     return _parquet_rows(path) if is_parquet else _json_rows(path)
 
 
-def _json_rows(path: Path) -> Iterator[Row]:
+def _json_rows(path: Path) -> Iterator[_Raw]:
     with path.open(encoding="utf-8-sig") as lines:
         try:
             for number, line in enumerate(lines, 1):
                 if not line.isspace():
-                    yield clean_row(orjson.loads(line), f"{path}, row {number}")
+                    yield orjson.loads(line), f"{path}, row {number}", None
         except orjson.JSONDecodeError as error:
             raise InputError(f"{path}, row {number}: not JSON ({error.msg}); put one whole row on each line") from None
         except UnicodeDecodeError:
             raise InputError(f"{path}: not UTF-8 text; save the corpus as UTF-8 JSON Lines or as Parquet") from None
 
 
-def _parquet_rows(path: Path) -> Iterator[Row]:
+def _parquet_rows(path: Path) -> Iterator[_Raw]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -87,12 +95,12 @@ def _parquet_rows(path: Path) -> Iterator[Row]:
             tags = metadata.get("info", {}).get("features", {}).get("ner_tags", {})
             batches = file.iter_batches(batch_size=512, use_threads=False)
             rows = (row for batch in batches for row in batch.to_pylist())
-            yield from _clean(rows, str(path), tags.get("feature", {}).get("names"))
+            yield from _numbered(rows, str(path), tags.get("feature", {}).get("names"))
     except pa.ArrowException as error:
         raise InputError(f"{path}: damaged Parquet file ({error}); write it again") from None
 
 
-def _dataset_rows(source: str, split: str | None, config: str | None, streaming: bool) -> Iterator[Row]:
+def _dataset_rows(source: str, split: str | None, config: str | None, streaming: bool) -> Iterator[_Raw]:
     import datasets
 
     try:
@@ -106,9 +114,9 @@ def _dataset_rows(source: str, split: str | None, config: str | None, streaming:
         raise NoSuchSplit(f"{source}: has no '{split}' split, only {', '.join(splits)}")
     for name in names:
         tags = (splits[name].features or {}).get("ner_tags")
-        yield from _clean(splits[name], f"{source} ({name})", getattr(getattr(tags, "feature", None), "names", None))
+        yield from _numbered(splits[name], f"{source} ({name})", getattr(getattr(tags, "feature", None), "names", None))
 
 
-def _clean(rows: Iterable[Any], name: str, class_names: list[str] | None) -> Iterator[Row]:
+def _numbered(rows: Iterable[Any], name: str, class_names: list[str] | None) -> Iterator[_Raw]:
     for number, row in enumerate(rows, 1):
-        yield clean_row(row, f"{name}, row {number}", class_names)
+        yield row, f"{name}, row {number}", class_names

@@ -89,7 +89,9 @@ class CheckpointMixin:
         if push:
             publish_checkpoint(Path(save_directory), hub.pop("repo_id", Path(save_directory).name), **hub)
 
-    def push_to_hub(self, repo_id: str, *, tokenizer: Any = None, max_shard_size: int | str = "50GB", **options: Any) -> str:
+    def push_to_hub(
+        self, repo_id: str, *, tokenizer: Any = None, max_shard_size: int | str = "50GB", **options: Any
+    ) -> str:
         """Publish weights, tokenizer, code and card in one commit. A new repository is private unless `private=False`.
 
         `tag="v1.0"` names the version. The other options are those of `publishing.publish_checkpoint`.

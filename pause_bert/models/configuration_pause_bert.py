@@ -10,7 +10,6 @@ from .normalization import NORMALIZATIONS
 
 PAUSE_OBJECTIVES = ("none", "hbc", "nlr", "log")
 PUBLISHED_BINS_MS = (60.0, 310.0)
-MAX_PAUSE_MS = 10_000.0
 _MODELING = "modeling_pause_bert"
 _REMOTE_CODE = {
     "auto_map": {

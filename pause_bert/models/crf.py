@@ -22,7 +22,7 @@ class CRF(Base):
     """A linear-chain CRF with the constructor, parameters and calls of `torchcrf.CRF`.
 
     A mask may have any shape of holes: the chain runs over the positions that are on. Sums are in float64 on the CPU,
-    whatever the type and device of the emissions. Given `labels`, the BIO name of each tag, illegal moves are forbidden.
+    whatever the type and device of the emissions. `labels`, the BIO name of each tag, forbids illegal moves.
     """
 
     def __init__(self, num_tags: int, batch_first: bool = False, labels: Sequence[str] | None = None) -> None:
@@ -91,7 +91,9 @@ class CRF(Base):
     def _mask(self, emissions: Tensor, mask: Tensor | None) -> np.ndarray:
         """Check the shapes and return the mask as (batch, positions) booleans."""
         if emissions.dim() != 3 or emissions.size(2) != self.num_tags:
-            raise ValueError(f"emissions must have 3 dimensions, the last {self.num_tags}; got {tuple(emissions.shape)}")
+            raise ValueError(
+                f"emissions must have 3 dimensions, the last {self.num_tags}; got {tuple(emissions.shape)}"
+            )
         if mask is not None and mask.shape != emissions.shape[:2]:
             raise ValueError(f"the mask has shape {tuple(mask.shape)}, but emissions {tuple(emissions.shape)}")
         return self._batch_major(np.ones(emissions.shape[:2], bool) if mask is None else mask.bool().cpu().numpy())
@@ -142,7 +144,12 @@ class _LogLikelihood(torch.autograd.Function):
         counted = np.bincount(gold[:-1] * size + gold[1:], weights[1:], size * size).reshape(size, size)
         moves = counted - posterior.expected_moves(weights)
         gradients = emissions, words[posterior.first].sum(0), moves, words[posterior.last].sum(0)
-        return *(torch.from_numpy(part).to(like) for part, like in zip(gradients, inputs, strict=True)), None, None, None
+        return (
+            *(torch.from_numpy(part).to(like) for part, like in zip(gradients, inputs, strict=True)),
+            None,
+            None,
+            None,
+        )
 
 
 def _array(tensor: Tensor) -> np.ndarray:

@@ -11,7 +11,7 @@ class EncoderCache:
     """Word states by sequence, in main memory. Past `max_bytes`, further sequences are computed each time."""
 
     def __init__(self, max_bytes: int = 4 << 30) -> None:
-        self.bytes_left = max_bytes
+        self.bytes_left, self.is_full = max_bytes, False
         self._states: dict[bytes, Tensor] = {}
 
     def word_states(self, encode: Callable[[Tensor], Tensor], input_ids: Tensor, real: Tensor, words: Tensor) -> Tensor:
@@ -23,7 +23,8 @@ class EncoderCache:
             counts = words.sum(1).tolist()
             for row, states in zip(missing, encode(torch.tensor(missing)).cpu(), strict=True):
                 found[keys[row]] = kept = states[: counts[row]].clone()
-                if kept.nbytes <= self.bytes_left:
+                self.is_full = self.is_full or kept.nbytes > self.bytes_left
+                if not self.is_full:
                     self._states[keys[row]] = kept
                     self.bytes_left -= kept.nbytes
         return pad_sequence([found[key] for key in keys], batch_first=True).to(input_ids.device)

@@ -6,7 +6,13 @@ from typing import Any
 
 from .words import Transcript, Word, measure_pauses
 
-_COLUMNS = {"starts": "start", "ends": "end", "confidences": "confidence", "pauses_ms": "pause_ms", "syllables": "syllables"}
+_COLUMNS = {
+    "starts": "start",
+    "ends": "end",
+    "confidences": "confidence",
+    "pauses_ms": "pause_ms",
+    "syllables": "syllables",
+}
 
 
 def as_transcript(value: Any) -> Transcript:
@@ -28,11 +34,15 @@ def _row_items(row: Mapping[str, Any]) -> list[Any]:
     words = row.get("words", row.get("tokens"))
     if words is None:
         raise ValueError("a dict to tag needs 'words'; read a recogniser's file with pause_bert.read_transcript")
-    items = [dict(word) if isinstance(word, Mapping) else {"text": word, "speaker": row.get("speaker")} for word in words]
+    items = [
+        dict(word) if isinstance(word, Mapping) else {"text": word, "speaker": row.get("speaker")} for word in words
+    ]
     for column, key in _COLUMNS.items():
         if row.get(column) is not None:
             if len(row[column]) != len(items):
-                raise ValueError(f"'{column}' has {len(row[column])} items; give one for each of the {len(items)} words")
+                raise ValueError(
+                    f"'{column}' has {len(row[column])} items; give one for each of the {len(items)} words"
+                )
             for item, cell in zip(items, row[column], strict=True):
                 item[key] = cell
     return items

@@ -183,7 +183,12 @@ class BertLstmCrfForTokenClassification(CheckpointMixin, BertPreTrainedModel):
         return self.encoder_cache.word_states(encode, input_ids, real, words)
 
     def emissions(
-        self, input_ids: Tensor, real: Tensor, words: Tensor, features: Mapping[str, Tensor], seeds: Tensor | None = None
+        self,
+        input_ids: Tensor,
+        real: Tensor,
+        words: Tensor,
+        features: Mapping[str, Tensor],
+        seeds: Tensor | None = None,
     ) -> Tensor:
         """(batch, words, labels): the scores that the CRF reads. The arguments have an item for each token."""
         states, positions = self.word_states(input_ids, real, words), _positions(words)
@@ -218,7 +223,12 @@ class BertLstmCrfForTokenClassification(CheckpointMixin, BertPreTrainedModel):
             words = real & (labels != IGNORE if word_mask is None else word_mask.bool())
         if not words.any():  # a sequence with nothing spoken still needs an output, and a loss that reaches the weights
             words = functional.pad(torch.ones_like(words[:, :1]), (0, words.size(1) - 1))
-        given = {"pauses_ms": pauses_ms, "durations": durations, "confidences": confidences, "syllable_ids": syllable_ids}
+        given = {
+            "pauses_ms": pauses_ms,
+            "durations": durations,
+            "confidences": confidences,
+            "syllable_ids": syllable_ids,
+        }
         features = {name: values for name, values in given.items() if values is not None}
         scores = self.emissions(input_ids, real, words, features, seeds)
         mask = torch.arange(scores.size(1), device=scores.device) < words.sum(1, keepdim=True)

@@ -4,8 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .configuration_pause_bert import MAX_PAUSE_MS, PauseBertConfig
+from .configuration_pause_bert import PauseBertConfig
 from .timing import log_duration, log_pause, previous_word, speech_rate
+from .words import MAX_PAUSE_MS
 
 _OUTPUTS = {"hbc": 4, "nlr": 1, "log": 1}  # hbc: whether there is a pause, then short, medium and long
 

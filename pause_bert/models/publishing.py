@@ -67,8 +67,7 @@ def commit_files(
     """
     api = HfApi(token=token)
     repo_id = api.create_repo(repo_id, repo_type=repo_type, private=private is not False, exist_ok=True).repo_id
-    if tag is not None and any(ref.name == tag for ref in api.list_repo_refs(repo_id, repo_type=repo_type).tags):
-        raise ValueError(f"{repo_id} already has the tag {tag}, and a tag is never moved; choose a new one")
+    refuse_existing_tag(api, repo_id, tag, repo_type)
     try:
         present = api.list_repo_files(repo_id, repo_type=repo_type, revision=revision)
     except RevisionNotFoundError:
@@ -94,6 +93,12 @@ def commit_files(
     if tag is not None:
         api.create_tag(repo_id, tag=tag, revision=commit.oid, repo_type=repo_type)
     return str(commit.commit_url)
+
+
+def refuse_existing_tag(api: HfApi, repo_id: str, tag: str | None, repo_type: str) -> None:
+    """Raise ValueError if the repository has this tag."""
+    if tag is not None and any(ref.name == tag for ref in api.list_repo_refs(repo_id, repo_type=repo_type).tags):
+        raise ValueError(f"{repo_id} already has the tag {tag}, and a tag is never moved; choose a new one")
 
 
 def _code_files(folder: Path, entry: str) -> set[str]:

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .configuration_pause_bert import MAX_PAUSE_MS, PauseBertConfig
+from .configuration_pause_bert import PauseBertConfig
 from .encoding import MAX_SYLLABLES, SYLLABLE_BUCKETS, TIMING
 from .timing import log_duration, log_pause
+from .words import MAX_PAUSE_MS
 
 _TIMING_FEATURES = 10
 _SYLLABLE_SIZE = 48

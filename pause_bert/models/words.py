@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 LONG_PAUSE_MS = 2000.0
+MAX_PAUSE_MS = 10_000.0  # a longer pause is recogniser noise: it gives no loss and is left out of statistics
 MAX_UTTERANCE_WORDS = 60
 
 

@@ -1,0 +1,1 @@
+"""Pre-training, tagger training and the comparison of encoders."""

@@ -1,0 +1,8 @@
+"""Pre-train BERT on masked words and pauses. The same as `pause-bert pretrain`."""
+
+import sys
+
+from pause_bert.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["pretrain", *sys.argv[1:]]))

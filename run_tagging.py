@@ -1,0 +1,8 @@
+"""Train, score and run the tagger. The same as `pause-bert train`."""
+
+import sys
+
+from pause_bert.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["train", *sys.argv[1:]]))
