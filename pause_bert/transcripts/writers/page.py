@@ -3,7 +3,7 @@
 import base64
 import logging
 import mimetypes
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
@@ -23,7 +23,7 @@ _PARAGRAPH_WORDS = 80
 class _Paragraph(NamedTuple):
     voice: str
     start: float | None
-    pieces: list[tuple[Entity | None, Sequence[Word]]]  # an entity with its words, or one word outside any
+    pieces: list[tuple[Entity | None, list[Word]]]  # an entity with its words, or one word outside any
 
 
 def write_html(results: Iterable[Tagged], file: TextIO, options: Options) -> None:
