@@ -31,3 +31,17 @@ def new_file(path: str | Path, *, overwrite: bool = False, inputs: Iterable[str 
         scratch = Path(folder, path.name)
         yield scratch
         scratch.replace(path)
+
+
+@contextmanager
+def new_folder(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch folder that becomes `path`, which must be missing or empty, when the block ends well."""
+    path = Path(path)
+    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InputError(f"{path}: already exists; remove it, or choose another folder")
+    path.resolve().parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.resolve().parent, prefix=".partial-") as folder:
+        scratch = Path(folder, "new")
+        scratch.mkdir()
+        yield scratch
+        scratch.replace(path.resolve())

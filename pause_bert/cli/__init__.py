@@ -16,6 +16,7 @@ COMMANDS = {
     "evaluate": "score entities against a labelled reference",
     "analyze": "report the pauses around entities",
     "compare": "compare encoders over several seeds",
+    "export": "write a tagger as ONNX, which tags without torch",
     "publish": "put a checkpoint or a corpus on the Hugging Face Hub",
 }
 

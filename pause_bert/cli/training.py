@@ -17,7 +17,6 @@ def parse(command: str, description: str, classes: tuple[type, ...], argv: list[
 
     parser = HfArgumentParser(classes, prog=f"pause-bert {command}", description=description)
     parser.parse_args(argv)  # a mistyped flag gets argparse's message
-    quiet_transformers()
     try:
         return tuple(parser.parse_args_into_dataclasses(argv, look_for_args_file=False))
     except ValueError as error:
@@ -27,7 +26,7 @@ def parse(command: str, description: str, classes: tuple[type, ...], argv: list[
 @contextmanager
 def logging_to_stderr() -> Iterator[None]:
     """Trainer prints its log on standard output, which is for results."""
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), quiet_transformers():
         yield
 
 

@@ -65,6 +65,7 @@ def to_rows(
 ) -> Iterator[Row]:
     """Cut a transcript into rows of `max_words` at most. Rows have `ner_tags` if its words have tags."""
     all_tags = [word.tag for word in transcript.words]
+    labelled = any(all_tags)
     for first, last in cut_utterances(transcript.words, long_pause_ms, all_tags):
         utterance, tags = transcript.words[first:last], all_tags[first:last]
         pauses = [word.pause_ms for word in utterance]
@@ -72,7 +73,7 @@ def to_rows(
             words = utterance[start:end]
             yield {
                 "words": [word.text for word in words],
-                "ner_tags": to_bio(word.tag or "O" for word in words) if any(tags) else None,
+                "ner_tags": to_bio(word.tag or "O" for word in words) if labelled else None,
                 "pauses_ms": pauses[start:end],
                 "starts": [word.start if word.timed else None for word in words],
                 "ends": [word.end if word.timed else None for word in words],

@@ -6,8 +6,8 @@ at once. So every word gets one tag, and an entity across a window's edge comes 
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -22,10 +22,17 @@ from .words import Transcript, Word, cut_utterances, split_to_fit
 _STOCK_WINDOW_TOKENS = 256
 _CONTEXT_TOKENS = 12  # read on each side of a window's own words
 _BLOCK_WORDS = 20_000  # utterances are tagged in blocks of about this many words, to bound memory
+_CLOSE_CALL = 0.92  # a runner-up this likely, relative to the best label, is within bfloat16's error
 BATCH_TOKENS = 2048
 
 # From a batch (see `encoding.pad`) to scores of shape (words in the batch, labels).
 Network = Callable[[dict[str, np.ndarray]], np.ndarray]
+
+
+class _Window(NamedTuple):
+    own: slice  # the words that it tags
+    seen: slice  # the words that it reads
+    example: Example
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,7 @@ class WordTagger:
         self.encoder = WordEncoder(tokenizer, settings.normalization)
         self.language, self.uses_syllables = settings.language, settings.use_syllables
         self.batch_tokens = BATCH_TOKENS
+        self.draft_network: Network | None = None  # a faster, slightly inexact copy of `network`
         labels = list(settings.labels)
         self._is_entity = np.array([label != OUTSIDE for label in labels], np.float64)
         # The label that would carry each label's entity on to the next word.
@@ -78,41 +86,54 @@ class WordTagger:
         for block in _blocks(words, tokens):
             read = [index for utterance in block for index in utterance]
             lengths = np.array([len(utterance) for utterance in block])
-            scores = self._score([words[at] for at in read], [tokens[at] for at in read], lengths, progress)
-            spans, in_entity[read] = self._decode(scores, lengths)
+            windows = self._cut([words[at] for at in read], [tokens[at] for at in read], lengths)
+            spans, marginals = self._read(windows, lengths, progress)
+            in_entity[read] = marginals @ self._is_entity
             found += [(Span(kind, read[start], read[end - 1] + 1), score) for (kind, start, end), score in spans]
         if progress:
             progress(tokens.count([]))
         tags = spans_to_tags((span for span, _ in found), len(words))
         return Tagged(transcript, tags, time_entities(transcript, found), in_entity.tolist())
 
-    def _score(
-        self, words: list[Word], tokens: list[list[int]], lengths: np.ndarray, progress: Callable[[int], object] | None
-    ) -> np.ndarray:
-        """(words, labels): each word's scores, from the window that owns it."""
+    def _cut(self, words: list[Word], tokens: list[list[int]], lengths: np.ndarray) -> list[_Window]:
         features = word_features(words, self.settings.use_timing, self.settings.use_syllables)
         sizes, pauses = [len(word) for word in tokens], [word.pause_ms for word in words]
         room = self.settings.window_tokens - self.encoder.special_count
-        windows: list[tuple[range, range]] = []
-        examples: list[Example] = []
-        ends = list(accumulate(lengths.tolist()))
-        for first, last in zip([0, *ends], ends, strict=False):
-            for own, seen in _windows(sizes, pauses, range(first, last), room):
-                part = slice(seen.start, seen.stop)
-                windows.append((own, seen))
-                examples.append(self.encoder.example(tokens[part], {k: v[part] for k, v in features.items()}))
-        scores = np.empty((len(words), len(self.settings.labels)), np.float32)
-        for batch in batches_by_length([len(example["input_ids"]) for example in examples], self.batch_tokens):
-            output = self.network(pad([examples[index] for index in batch], self.settings.pad_token_id))
-            for own, seen in (windows[index] for index in batch):
-                scores[own.start : own.stop] = output[own.start - seen.start : own.stop - seen.start]
-                output = output[len(seen) :]
+        return [
+            _Window(own, seen, self.encoder.example(tokens[seen], {k: values[seen] for k, values in features.items()}))
+            for first, last in pairwise(accumulate(lengths.tolist(), initial=0))
+            for own, seen in _ranges(sizes, pauses, slice(first, last), room)
+        ]
+
+    def _read(
+        self, windows: list[_Window], lengths: np.ndarray, progress: Callable[[int], object] | None
+    ) -> tuple[list[tuple[Span, float]], np.ndarray]:
+        """Score and decode a block. Where the draft network left a close call, the exact one decides."""
+        scores = np.empty((lengths.sum(), len(self.settings.labels)), np.float32)
+        self._score(self.draft_network or self.network, windows, scores, progress)
+        spans, marginals = self._decode(scores, lengths)
+        if self.draft_network is not None:
+            close = (marginals > _CLOSE_CALL * marginals.max(1, keepdims=True)).sum(1) > 1
+            if close.any():
+                self._score(self.network, [window for window in windows if close[window.own].any()], scores, None)
+                return self._decode(scores, lengths)
+        return spans, marginals
+
+    def _score(
+        self, network: Network, windows: list[_Window], scores: np.ndarray, progress: Callable[[int], object] | None
+    ) -> None:
+        """Fill in the scores of the words that these windows own."""
+        for indices in batches_by_length([len(window.example["input_ids"]) for window in windows], self.batch_tokens):
+            batch = [windows[index] for index in indices]
+            output = network(pad([window.example for window in batch], self.settings.pad_token_id))
+            for own, seen, _ in batch:
+                scores[own] = output[own.start - seen.start : own.stop - seen.start]
+                output = output[seen.stop - seen.start :]
             if progress:
-                progress(sum(len(windows[index][0]) for index in batch))
-        return scores
+                progress(sum(window.own.stop - window.own.start for window in batch))
 
     def _decode(self, scores: np.ndarray, lengths: np.ndarray) -> tuple[list[tuple[Span, float]], np.ndarray]:
-        """The spans with their probabilities, and each word's probability of being in an entity."""
+        """The spans with their probabilities, and each word's probability of each label."""
         count = len(scores)
         if self.chain is None:
             best = scores.argmax(1)
@@ -137,7 +158,7 @@ class WordTagger:
             (span, max(0.0, float(opens[span.start] * goes_on[span.start + 1 : span.end].prod() * stops[span.end - 1])))
             for span in find_spans(tags)
         ]
-        return spans, marginals @ self._is_entity
+        return spans, marginals
 
 
 def _blocks(words: Sequence[Word], tokens: Sequence[Sequence[int]]) -> Iterator[list[list[int]]]:
@@ -155,9 +176,9 @@ def _blocks(words: Sequence[Word], tokens: Sequence[Sequence[int]]) -> Iterator[
         yield block
 
 
-def _windows(
-    sizes: Sequence[int], pauses: Sequence[float | None], utterance: range, room: int
-) -> Iterator[tuple[range, range]]:
+def _ranges(
+    sizes: Sequence[int], pauses: Sequence[float | None], utterance: slice, room: int
+) -> Iterator[tuple[slice, slice]]:
     """For each window of an utterance: the words that it tags, and the words that it reads."""
     first, last = utterance.start, utterance.stop
     if sum(sizes[first:last]) <= room:
@@ -165,10 +186,10 @@ def _windows(
         return
     context = max(0, min(_CONTEXT_TOKENS, room // 6, (room - MAX_WORD_TOKENS) // 2))
     for start, end in split_to_fit(sizes[first:last], room - 2 * context, pauses[first:last]):
-        own = range(first + start, first + end)
+        own = slice(first + start, first + end)
         left, right = own.start, own.stop
         while left > first and sum(sizes[left - 1 : own.start]) <= context:
             left -= 1
         while right < last and sum(sizes[own.stop : right + 1]) <= context:
             right += 1
-        yield own, range(left, right)
+        yield own, slice(left, right)

@@ -10,7 +10,7 @@ from pause_bert.errors import InputError
 from pause_bert.models.entities import Tagger
 from pause_bert.models.formats import DEFAULT_MODEL, check_format_version
 
-_FEATURE_CRF = "pause-bert-feature-crf"
+_FEATURE_CRF, ONNX_MODEL_TYPE = "pause-bert-feature-crf", "pause-bert-onnx"
 
 
 def load_tagger(
@@ -28,9 +28,31 @@ def load_tagger(
             from pause_bert.syllables.feature_crf import FeatureCrfTagger
 
             return FeatureCrfTagger.load(_folder(name, revision, "*.crfsuite"))
-        if not any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or ()):
-            raise InputError(f"{name}: is not a trained tagger; train one on it with `pause-bert train`")
-        return _torch_tagger(name, revision, trust_remote_code, device)
+        if config.get("model_type") == ONNX_MODEL_TYPE:
+            from pause_bert.tagging.onnx_tagger import load_onnx_tagger
+
+            return load_onnx_tagger(_folder(name, revision, "model.onnx"))
+        return _torch_tagger(*load_model(name, revision, trust_remote_code, config), device)
+
+
+def load_model(name: str, revision: str | None, trust_remote_code: bool, config: dict[str, Any]) -> tuple[Any, Any]:
+    """A trained token-classification model, whole and from safetensors, and its tokenizer."""
+    if not any(kind.endswith("ForTokenClassification") for kind in config.get("architectures") or ()):
+        raise InputError(f"{name}: is not a trained tagger; train one on it with `pause-bert train`")
+
+    from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+    options = {"revision": revision or "main", "trust_remote_code": trust_remote_code}
+    with quiet_transformers():
+        model, info = AutoModelForTokenClassification.from_pretrained(
+            name, use_safetensors=True, output_loading_info=True, dtype="float32", **options
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if info["missing_keys"]:
+        raise ValueError(f"its weights lack {min(info['missing_keys'])}; use a checkpoint that matches its config")
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise ValueError("it has no tokenizer; save one beside the weights")
+    return model, tokenizer
 
 
 def read_config(name: str, revision: str | None = None) -> dict[str, Any]:
@@ -58,15 +80,24 @@ def explaining_failure(name: str) -> Iterator[None]:
     except InputError:
         raise
     except Exception as error:  # safetensors and tokenizers raise plain Exception
-        raise InputError(f"{name}: cannot load this model: {str(error).strip().splitlines()[0]}") from error
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{name}: cannot load this model: {cause}") from error
 
 
-def quiet_transformers() -> None:
-    """Leave standard error to our own messages. Our models check the loaded weights themselves."""
+@contextmanager
+def quiet_transformers() -> Iterator[None]:
+    """Hold back the progress bars and load reports of transformers. We check the loaded weights ourselves."""
     from transformers.utils import logging
 
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
 
 
 def _download_config(name: str, revision: str | None) -> Path:
@@ -91,17 +122,8 @@ def _folder(name: str, revision: str | None, *patterns: str) -> Path:
     return Path(snapshot_download(name, revision=revision, allow_patterns=["*.json", *patterns]))
 
 
-def _torch_tagger(name: str, revision: str | None, trust_remote_code: bool, device: str | None) -> Tagger:
-    from transformers import AutoModelForTokenClassification, AutoTokenizer, pipeline
+def _torch_tagger(model: Any, tokenizer: Any, device: str | None) -> Tagger:
+    from transformers import pipeline
 
-    options = {"revision": revision or "main", "trust_remote_code": trust_remote_code}
-    model, info = AutoModelForTokenClassification.from_pretrained(
-        name, use_safetensors=True, output_loading_info=True, **options
-    )
-    if info["missing_keys"]:
-        raise ValueError(f"its weights lack {min(info['missing_keys'])}; use a checkpoint that matches its config")
-    tokenizer = AutoTokenizer.from_pretrained(name, **options)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise ValueError("it has no tokenizer; save one beside the weights")
     tagger: Tagger = pipeline("spoken-ner", model=model, tokenizer=tokenizer, device=device).tagger
     return tagger

@@ -57,7 +57,7 @@ def train_tagger(options: TaggerOptions, corpus: CorpusArguments, arguments: Run
     )
     run.train(trainer, "tagger", counts)
     model.encoder_cache = None
-    scores, files = _report(torch_tagger(model.eval(), tokenizer), held_out)
+    scores, files = _report(torch_tagger(model.eval(), tokenizer, bfloat16=False), held_out)
     run.finish(trainer, scores, files)
     return scores
 
@@ -152,7 +152,7 @@ def held_out_rows(corpus: CorpusArguments, syllable_language: str | None) -> dic
 def score_model(model: Any, tokenizer: Any, rows: Sequence[Row]) -> Scores:
     """The model's scores on labelled rows, as it is now."""
     with evaluating(model):
-        return score_rows(rows, predict_rows(torch_tagger(model, tokenizer), rows))
+        return score_rows(rows, predict_rows(torch_tagger(model, tokenizer, bfloat16=False), rows))
 
 
 def predict_rows(tagger: Tagger, rows: Sequence[Row]) -> Predictions:

@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import pytest
+import torch
+from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+from pause_bert import BertLstmCrfForTokenClassification, Transcript, load_tagger, read_rows
+from pause_bert.corpus import row_words
+from pause_bert.models.networks import torch_tagger
+
+TINY = "google/bert_uncased_L-2_H-128_A-2"
+LABELS = {"id2label": dict(enumerate(["O", "B-X", "I-X"]))}
+
+
+@pytest.fixture(scope="module")
+def transcript(corpus):
+    """Short utterances, then one that is many windows long."""
+    words = [word._replace(syllables=(word.text,)) for row in read_rows(corpus, "test") for word in row_words(row)]
+    return Transcript("", words + [word._replace(ends_utterance=False) for word in words])
+
+
+@pytest.mark.parametrize("kind", ["trained", "syllables", "stock"])
+def test_onnx_gives_the_same_entities_at_any_batch_size(kind, tagger_folder, transcript, tmp_path, run_command):
+    torch.manual_seed(0)
+    source = tagger_folder if kind == "trained" else tmp_path / "source"
+    if kind == "syllables":
+        BertLstmCrfForTokenClassification.from_pretrained(TINY, use_syllables=True, **LABELS).save_pretrained(source)
+    elif kind == "stock":
+        AutoModelForTokenClassification.from_pretrained(TINY, **LABELS).save_pretrained(source)
+        AutoTokenizer.from_pretrained(TINY).save_pretrained(source)
+    assert run_command("export", source, tmp_path / "onnx") == 0
+    assert run_command("export", source, tmp_path / "onnx") == 1
+    wanted, exported = load_tagger(source).tag(transcript), load_tagger(tmp_path / "onnx")
+    assert wanted.entities
+    for exported.batch_tokens in (1, 4096):
+        found = exported.tag(transcript)
+        assert found.tags == wanted.tags
+        assert [x.score for x in found.entities] == pytest.approx([x.score for x in wanted.entities], abs=1e-3)
+    script = "import sys; sys.modules.update(torch=None, transformers=None); import pause_bert.__main__"
+    subprocess.run(
+        [sys.executable, "-c", script, "tag", "examples/requests.ctm", "--model", tmp_path / "onnx"], check=True
+    )
+
+
+def test_bfloat16_keeps_the_tags_because_close_calls_are_read_again(transcript):
+    """An untrained head makes many close calls."""
+    torch.manual_seed(0)
+    model, tokenizer = (
+        AutoModelForTokenClassification.from_pretrained(TINY, **LABELS),
+        AutoTokenizer.from_pretrained(TINY),
+    )
+    exact, fast = (torch_tagger(model, tokenizer, bfloat16) for bfloat16 in (False, True))
+    wanted = exact.tag(transcript).tags
+    assert fast.tag(transcript).tags == wanted
+    fast.network = fast.draft_network
+    assert fast.tag(transcript).tags != wanted
+    assert model.dtype == torch.float32
