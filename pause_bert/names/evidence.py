@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pause_bert.names.candidates import Candidate
 from pause_bert.names.distance import phone_distances
-from pause_bert.names.hearing import ARTICLES, Hearing, Vocabulary
+from pause_bert.names.hearing import ARTICLES, RARE, Hearing, Vocabulary
 from pause_bert.syllables.phones import Phones, is_vowel
 from pause_bert.syllables.pronunciation import pronounce
 
@@ -23,6 +23,7 @@ class Witness:
 
     def __init__(self, names: Sequence[str], vocabulary: Vocabulary, language: str) -> None:
         self._names, self._zipf, self._language = names, vocabulary.zipf, language
+        self._listed_words = frozenset(" ".join(names).split())
 
     def gather(
         self, near: Sequence[Candidate], exact: Sequence[Candidate], hearing: Hearing
@@ -45,7 +46,6 @@ class Witness:
             return {
                 "constant": 1.0,
                 "list_length": math.log10(max(len(self._names), 10)),
-                "key_similarity": candidate.similarity,
                 "margin": min(0.3, candidate.similarity - candidate.runner_up),
                 "behind_rivals": 2 * distance - best_from[candidate.start] - best_to[candidate.end],
                 "spelt_elsewhere": math.log1p(spelt[candidate.name]),
@@ -53,7 +53,10 @@ class Witness:
                 "variants": math.log1p(len(variants[candidate.name])),
             }
 
-        return [(c, terms | _in_context(c, hearing) | in_recording(c, terms["distance"])) for c, terms in alike]
+        return [
+            (c, terms | _in_context(c, hearing, terms["heard_frequency"]) | in_recording(c, terms["distance"]))
+            for c, terms in alike
+        ]
 
     def _compare(self, pairs: Sequence[tuple[str, int]]) -> dict[tuple[str, int], Terms]:
         """How alike each heard text and name are, leaving out those that are far apart."""
@@ -87,16 +90,15 @@ class Witness:
             "letter_distance": Levenshtein.normalized_distance(heard_letters, name_letters),
             "respaced": respaced,
             "same_initial": heard[0] == name[0],
-            "name_length": math.log(len(name_letters)),
             "shares_word": bool(shared),
             "shared_rarity": 6 - min(shared, default=6),
-            "drops_words": not wrong,
             "inflected": heard_letters == name_letters + "s" or heard_letters + "s" == name_letters,
             "contains": not respaced and (name_letters in heard_letters or heard_letters in name_letters),
             "function_word_at_edge": any(
                 word in wrong and self._zipf(word) > _FUNCTION_WORD for word in (heard_words[0], heard_words[-1])
             ),
             "heard_frequency": min(map(self._zipf, wrong), default=_ORDINARY_WORD),
+            "words_listed": bool(wrong) and self._listed_words.issuperset(wrong),
             "missing_frequency": min(map(self._zipf, missing), default=_ORDINARY_WORD),
             "name_frequency": max(0, self._zipf(name)),
         }
@@ -109,12 +111,14 @@ def _consonants(phones: Phones) -> Phones:
     return tuple(phone for phone in phones if not is_vowel(phone))
 
 
-def _in_context(candidate: Candidate, hearing: Hearing) -> Terms:
+def _in_context(candidate: Candidate, hearing: Hearing, frequency: float) -> Terms:
     start, end = candidate.start, candidate.end
     before = slice(max(0, start - 1), start)
     return {
         "in_name": math.sqrt(max(hearing.in_name[start:end])),
         "all_in_name": min(hearing.in_name[start:end]),
+        # A common word that is tagged as a name, such as "Paul", is usually that name.
+        "familiar_name": min(hearing.in_name[start:end]) * max(0, frequency - RARE) * (" " not in candidate.heard),
         "cuts_entity": bool(hearing.cuts(start, end)),
         "name_before": sum(hearing.in_name[before]),
         "name_after": sum(hearing.in_name[end : end + 1]),
