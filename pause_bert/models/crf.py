@@ -21,8 +21,8 @@ IGNORE = -100
 class CRF(Base):
     """A linear-chain CRF with the constructor, parameters and calls of `torchcrf.CRF`.
 
-    A mask may have any shape of holes: the chain runs over the positions that are on. Sums are in float64 on the CPU,
-    whatever the type and device of the emissions. `labels`, the BIO name of each tag, forbids illegal moves.
+    A mask may have any shape of holes: the chain runs over the positions that are on. Probabilities are summed in
+    float64 on the CPU, whatever the emissions are. `labels`, the BIO name of each tag, forbids illegal moves.
     """
 
     def __init__(self, num_tags: int, batch_first: bool = False, labels: Sequence[str] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The linear-chain algorithms, in NumPy and float64, so that they also serve where there is no torch.
+"""The linear-chain algorithms, in NumPy, so that they also serve where there is no torch.
 
 Sequences lie end to end: `emissions` is (words, tags) and `lengths` holds each sequence's length, none of them 0.
 A forbidden move has a score of minus infinity.
@@ -59,9 +59,8 @@ class _Steps:
             for before, now, count in zip(starts, starts[1:], counts[1:].tolist(), strict=False)
         ]
 
-    def scores(self, emissions: np.ndarray, chain: Chain) -> np.ndarray:
-        """The emissions with the start and end scores folded in."""
-        scores = emissions.astype(np.float64)
+    def with_ends(self, scores: np.ndarray, chain: Chain) -> np.ndarray:
+        """Add the start and end scores to `scores`, in place."""
         scores[self.first] += chain.start
         scores[self.last] += chain.end
         return scores
@@ -69,23 +68,29 @@ class _Steps:
     def both_ways(self, values: np.ndarray) -> np.ndarray:
         """(2, words, tags): the values in step order, and in step order with each sequence reversed."""
         packed = np.empty((2, *values.shape))
-        packed[0, self.slots] = packed[1, self.reversed_slots] = values
+        packed[0][self.slots] = packed[1][self.reversed_slots] = values
         return packed
 
 
 def viterbi(emissions: np.ndarray, lengths: np.ndarray, chain: Chain) -> np.ndarray:
     """The tag of each word on its sequence's best path."""
     steps = _Steps(lengths)
-    best = np.empty(emissions.shape)
-    best[steps.slots] = steps.scores(emissions, chain)
-    by_tag, moves = best.T[:, :, None], chain.transitions[:, None, :]
+    best, size = np.empty_like(emissions, order="C"), emissions.shape[1]
+    best[steps.slots] = steps.with_ends(emissions.copy(), chain)
+    transitions = chain.transitions.astype(best.dtype)
+    # (from, sequence, to), written out in full: NumPy adds whole arrays much faster than it broadcasts short rows.
+    by_tag, moves = best.T[:, :, None], transitions[:, None].repeat(np.count_nonzero(lengths > 1), 1)
     # No back-pointers: a plain maximum is several times faster than an argmax, and the way back needs only one a word.
-    for before, now in steps.moves:
-        best[now] += np.maximum.reduce(np.add(by_tag[:, before], moves, order="C"))
+    for number, (before, now) in enumerate(steps.moves, 1):
+        paths, current = by_tag[:, before].repeat(size, 2), best[now]
+        paths += moves[:, : len(current)]
+        current += np.maximum.reduce(paths)
+        if number % 8 == 0:  # keeps float32 precise on long sequences
+            current -= current.max(1, keepdims=True)
     tags = np.empty(len(best), np.int64)
     ends = steps.slots[steps.last]
     tags[ends] = best[ends].argmax(1)
-    into = np.ascontiguousarray(chain.transitions.T)
+    into = np.ascontiguousarray(transitions.T)
     for before, now in reversed(steps.moves):
         tags[before] = (best[before] + into.take(tags[now], 0)).argmax(1)
     return tags[steps.slots]
@@ -104,33 +109,38 @@ class Posterior:
     def __init__(self, emissions: np.ndarray, lengths: np.ndarray, chain: Chain) -> None:
         steps = _Steps(lengths)
         self.first, self.last, self._lengths = steps.first, steps.last, lengths
-        scores = steps.scores(emissions, chain)
-        interval = _rescaling_interval(emissions, chain)
+        low, high = float(emissions.min()), float(emissions.max())
+        interval = _rescaling_interval(high - low, chain)
         self._in_logs = interval < 1
         # A pair of tags at words (t - 1, t) has probability _behind[t - 1, i] × _moves[i, j] × _ahead[t, j].
         if self._in_logs:
-            self._sweep_logarithms(steps, scores, chain.transitions)
+            self._sweep_logarithms(steps, steps.with_ends(emissions.astype(np.float64), chain), chain.transitions)
         else:
-            self._sweep_probabilities(steps, scores, chain.transitions, interval)
+            self._sweep_probabilities(steps, emissions, emissions.dtype.type((low + high) / 2), chain, interval)
 
-    def _sweep_probabilities(self, steps: _Steps, scores: np.ndarray, transitions: np.ndarray, interval: int) -> None:
-        peaks, peak_move = scores.max(1, keepdims=True), transitions.max()
-        scores -= peaks
-        self._moves = np.exp(transitions - peak_move)
-        moves = np.stack([self._moves, self._moves.T])
-        mass = steps.both_ways(np.exp(scores, out=scores))
+    def _sweep_probabilities(
+        self, steps: _Steps, emissions: np.ndarray, middle: float, chain: Chain, interval: int
+    ) -> None:
+        peaks = [part.max() for part in chain]
+        start, self._moves, end = (np.exp(part - peak) for part, peak in zip(chain, peaks, strict=True))
+        moves = np.array([self._moves, self._moves.T])
+        scores = np.exp(emissions - middle).astype(np.float64, copy=False)  # centred, they fit float32's range
+        scores[steps.first] *= start
+        scores[steps.last] *= end
+        mass = steps.both_ways(scores)
         incoming, scales = np.ones_like(mass), np.ones((2, len(scores), 1))
         for number, (before, now) in enumerate(steps.moves, 1):
             current = mass[:, now]
             current *= np.matmul(mass[:, before], moves, out=incoming[:, now])
             if number % interval == 0:
                 current /= current.sum(2, keepdims=True, out=scales[:, now])
-        self._behind, self._ahead = mass[0, steps.slots], mass[1, steps.reversed_slots]
-        self.marginals = incoming[0, steps.slots]
+        self._behind, self._ahead = mass[0].take(steps.slots, 0), mass[1].take(steps.reversed_slots, 0)
+        self.marginals = incoming[0].take(steps.slots, 0)
         self._ahead /= np.einsum("wt,wt->w", self.marginals, self._ahead)[:, None]
         self.marginals *= self._ahead
-        removed = np.add.reduceat((np.log(scales[0, steps.slots]) + peaks)[:, 0], steps.first)
-        self.log_partition = removed + (self._lengths - 1) * peak_move + np.log(self._behind[steps.last].sum(1))
+        removed = np.add.reduceat(np.log(scales[0, steps.slots, 0]), steps.first)
+        removed += self._lengths * (float(middle) + peaks[1]) + (peaks[0] - peaks[1] + peaks[2])
+        self.log_partition = removed + np.log(self._behind[steps.last].sum(1))
 
     def _sweep_logarithms(self, steps: _Steps, scores: np.ndarray, transitions: np.ndarray) -> None:
         self._moves = transitions
@@ -163,7 +173,7 @@ class Posterior:
         return np.stack([weights @ np.exp(behind[:, [tag]] + row + ahead) for tag, row in enumerate(self._moves)])
 
 
-def _rescaling_interval(emissions: np.ndarray, chain: Chain) -> int:
+def _rescaling_interval(emission_range: float, chain: Chain) -> int:
     """How many steps probabilities can take between rescalings without underflow; under 1 if they cannot be used."""
     allowed = np.isfinite(chain.transitions)
     if not allowed.all():
@@ -173,7 +183,7 @@ def _rescaling_interval(emissions: np.ndarray, chain: Chain) -> int:
             return 0
     scores = np.concatenate([chain.start, chain.end, chain.transitions.ravel()])
     scores = scores[np.isfinite(scores)]
-    spread = float(emissions.max()) - float(emissions.min()) + 2 * (scores.max() - scores.min()) + np.log(len(allowed))
+    spread = emission_range + 2 * (scores.max() - scores.min()) + np.log(len(allowed))
     return int(_HEADROOM // max(spread, 1)) - 2 if np.isfinite(spread) else 0
 
 
