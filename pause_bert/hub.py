@@ -36,14 +36,14 @@ def publish_corpus(
         card = DatasetCard(f"---\n{DatasetCardData(license=license).to_yaml()}\n---\n\n# {repo_id}\n")
         if not credit:
             raise InputError(f"{folder}: has no README.md that credits the source; pass --credit and --license")
-    card.data.license = license or card.data.license
+    card.data["license"] = license or card.data.get("license")
     card.text += f"\n{credit}\n" if credit else ""
-    if not card.data.license:
+    if not card.data["license"]:
         raise InputError(f"{folder}: its card names no licence; pass --license")
     for file in files:
         for _ in read_rows(file):  # a bad row is found here, not by whoever downloads it
             pass
-    card.data.configs = _configs(folder, files)
+    card.data["configs"] = _configs(folder, files)
     with _explained(repo_id):
         paths = {file.relative_to(folder).as_posix(): file for file in files}
         return commit_files(

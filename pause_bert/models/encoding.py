@@ -65,7 +65,7 @@ class WordEncoder:
 
 def word_features(words: Sequence[Word], timing: bool, syllables: bool) -> dict[str, np.ndarray]:
     """The inputs beside the text, an item for each word. An unknown number is NaN."""
-    features = {}
+    features: dict[str, np.ndarray] = {}
     if timing:
         numbers = [
             (word.pause_ms, word.end - word.start if word.timed else None, word.confidence)  # type: ignore[operator]

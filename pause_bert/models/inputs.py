@@ -61,7 +61,7 @@ def _as_word(item: Any, number: int) -> Word:
     if not all(0 <= time < math.inf for time in known) or known != sorted(known):
         raise ValueError(f"word {number} runs from {start} to {end}; give rising times in seconds, or None")
     given = {name: fields[name] for name in Word._fields if name in fields}
-    return Word(**given | {"text": text.strip(), "start": times[0], "end": times[1]})
+    return Word(text)._replace(**given)._replace(text=text.strip(), start=times[0], end=times[1])
 
 
 def _with_pauses(words: list[Word]) -> list[Word]:

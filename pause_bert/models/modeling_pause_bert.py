@@ -58,7 +58,7 @@ class PauseBertForPreTraining(CheckpointMixin, BertPreTrainedModel):
     def __init__(self, config: PauseBertConfig) -> None:
         config.check()
         if config.encoder_config is not None:
-            raise ValueError(f"pause pre-training needs a BERT checkpoint, not {config.encoder_config.model_type}")
+            raise ValueError("pause pre-training needs a checkpoint of the BERT architecture, such as BERT or MiniLM")
         super().__init__(config)
         self.bert = BertModel(config)  # the pooler is unused, but lets the checkpoint load as a whole BertModel
         self.cls = BertOnlyMLMHead(config)

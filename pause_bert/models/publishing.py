@@ -71,7 +71,7 @@ def commit_files(
     try:
         present = api.list_repo_files(repo_id, repo_type=repo_type, revision=revision)
     except RevisionNotFoundError:
-        api.create_branch(repo_id, branch=revision, repo_type=repo_type)
+        api.create_branch(repo_id, branch=str(revision), repo_type=repo_type)
         present = api.list_repo_files(repo_id, repo_type=repo_type, revision=revision)
     text = card(repo_id)
     if "README.md" in present and GENERATED_MARK in text:

@@ -151,7 +151,8 @@ class WordTagger:
             at = np.flatnonzero(has_next & (self._continued[best] >= 0))
             goes_on[at + 1] = posterior.move_probability(at + 1, best[at], self._continued[best[at]]) / opens[at]
             stops[at] = 1 - goes_on[at + 1]
-        labels, tags = [self.settings.labels[label] for label in best.tolist()], []
+        labels = [self.settings.labels[label] for label in best.tolist()]
+        tags: list[str] = []
         for length in lengths.tolist():
             tags += to_bio(labels[len(tags) : len(tags) + length])
         spans = [

@@ -57,7 +57,7 @@ def _percent(runs: Runs, domain: str | None, metric: str) -> list[list[float]]:
     ]
 
 
-def _interval(change: Mapping[str, float | None]) -> str:
+def _interval(change: Mapping[str, Any]) -> str:
     return "{mean:+.2f}".format(**change) + (
         "" if change["low"] is None else " [{low:+.2f}, {high:+.2f}]".format(**change)
     )

@@ -131,16 +131,16 @@ class RunArguments(TrainingArguments):
         if self.label_smoothing_factor:
             raise InputError("--label_smoothing_factor would bypass the CRF and pause losses; leave it out")
         # Without this, several processes on a machine with no accelerator would each train alone.
-        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
-        self.dataloader_pin_memory = self.dataloader_pin_memory and not self.use_cpu
+        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
+        self.dataloader_pin_memory: bool = self.dataloader_pin_memory and not self.use_cpu
         self.remove_unused_columns = False
-        self.ddp_find_unused_parameters = bool(self.ddp_find_unused_parameters)
+        self.ddp_find_unused_parameters: bool = bool(self.ddp_find_unused_parameters)
         super().__post_init__()
         self.accelerator_config.dispatch_batches = False  # each process pads its own share of the stream
 
     def decisive(self) -> dict[str, Any]:
         """The settings that decide what is learned. Work is resumed or reused only if they are the same."""
-        names = ("learning_rate", "lr_scheduler_type", "warmup_steps", "num_train_epochs", "max_steps", "optim")
+        names = ["learning_rate", "lr_scheduler_type", "warmup_steps", "num_train_epochs", "max_steps", "optim"]
         names += ("weight_decay", "adam_beta1", "adam_beta2", "max_grad_norm", "bf16", "fp16", "seed", "data_seed")
         batch = self.train_batch_size * self.world_size * self.gradient_accumulation_steps
         return {name: getattr(self, name) for name in names} | {"total batch size": batch}

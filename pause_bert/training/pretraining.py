@@ -95,7 +95,8 @@ def _build(options: PreTrainingOptions, counts: Survey) -> tuple[Any, Any]:
 @torch.no_grad()
 def held_out_losses(model: Any, collator: PreTrainingCollator, examples: Sequence[Example], batch_size: int) -> Scores:
     """Each loss for each masked token. The same words are masked every time."""
-    seeded = sorted((x | {"seeds": seed} for seed, x in enumerate(examples)), key=lambda x: len(x["input_ids"]))
+    order = sorted(range(len(examples)), key=lambda index: len(examples[index]["input_ids"]))
+    seeded = [{**examples[index], "seeds": index} for index in order]
     totals: Counter[str] = Counter()
     masked = 0
     with evaluating(model):

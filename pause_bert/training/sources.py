@@ -55,7 +55,7 @@ def find_source(corpus: CorpusArguments, split: str) -> Source | None:
         if Path(corpus.dataset_name).is_file() and split != "train":
             return None
         source = Source(
-            tuple(map(str, files or [corpus.dataset_name])), split, corpus.dataset_config_name, corpus.streaming
+            tuple(map(str, files or ())) or (corpus.dataset_name,), split, corpus.dataset_config_name, corpus.streaming
         )
         list(islice(source, 1))
     except NoSuchSplit:

@@ -39,7 +39,7 @@ def learn_tokenizer(word_counts: Mapping[str, int], kind: str, size: int, normal
         )
         tokenizer.train_from_iterator(_repeated(counts), trainer)
         learned = tokenizer.get_vocab()
-        tokenizer = Tokenizer(models.WordPiece(_numbered(sorted(learned, key=learned.get)), unk_token="[UNK]"))
+        tokenizer = Tokenizer(models.WordPiece(_numbered(sorted(learned, key=learned.__getitem__)), unk_token="[UNK]"))
         tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     if normalization == "spoken":
         tokenizer.normalizer = normalizers.Lowercase()
