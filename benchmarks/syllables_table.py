@@ -7,17 +7,15 @@ import argparse
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from pause_bert.corpus import Row, read_rows, row_words
-from pause_bert.models.words import Transcript
+from pause_bert.corpus import Row, read_rows
 from pause_bert.scoring.error_rates import syllable_errors, word_errors
 from pause_bert.scoring.evaluation import Options, evaluate
 from pause_bert.scoring.pairing import Pair, read_pairs
 from pause_bert.scoring.predictions import Found, run_tagger
-from pause_bert.syllables.add import add_syllables
+from pause_bert.syllables.add import add_syllables, with_stream
 from pause_bert.syllables.feature_crf import FeatureCrfTagger, FeatureSettings
 
 PRIOR_VARIANCE, ITERATIONS = 10.0, 60
@@ -28,16 +26,6 @@ def model(folder: Path, rows: Iterator[Row], settings: FeatureSettings) -> Featu
     if not folder.exists():
         FeatureCrfTagger.train(rows, settings, prior_variance=PRIOR_VARIANCE, max_iterations=ITERATIONS).save(folder)
     return FeatureCrfTagger.load(folder)
-
-
-def rows_with_stream(source: Path, stream: Path) -> Iterator[Row]:
-    """Corpus rows with the syllables of a second recogniser."""
-    for recording, group in groupby(read_rows(source), lambda row: row["recording"]):
-        rows = list(group)
-        transcript = Transcript(recording, [word for row in rows for word in row_words(row)])
-        words = iter(add_syllables(transcript, "en", stream, by_name=True).words)
-        for row in rows:
-            yield row | {"syllables": [list(next(words).syllables or ()) for _ in row["words"]]}
 
 
 def print_table(title: str, report: dict[str, Any], types: Sequence[str]) -> None:
@@ -66,8 +54,8 @@ def compare(title: str, pairs: list[Pair], found: dict[str, Found], language: st
 
 def earnings21(corpus: Path, runs: Path, split: str) -> dict[str, Any]:
     def trained(on: str, syllables: bool, stream: str | None = None) -> FeatureCrfTagger:
-        source = corpus / on / "train.parquet"
-        rows = rows_with_stream(source, corpus / stream / "train.parquet") if stream else read_rows(source)
+        rows = read_rows(corpus / on / "train.parquet")
+        rows = with_stream(rows, "en", corpus / stream / "train.parquet", by_name=True) if stream else rows
         name = f"{on}-{stream or ('pronounced' if syllables else 'plain')}"
         return model(runs / name, rows, FeatureSettings("en", syllables))
 

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
+from pause_bert.cli.options import add_model_options
 from pause_bert.errors import InputError
 from pause_bert.files import new_file
 
@@ -21,8 +22,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add("--dataset-config-name", "--dataset_config_name", metavar="NAME", help="the configuration of a Hub dataset")
     add("--across-utterances", action="store_true", help="also class the pauses between one speaker's utterances")
     add("--model", help="tag the words with this checkpoint first, in place of any labels that they have")
-    add("--revision", help="the model's branch, tag or commit on the Hub")
-    add("--trust-remote-code", action="store_true", help="let a model run Python code of its own")
+    add_model_options(parser, device=False)
     add("--format", type=str.lower, choices=("table", "json", "html"), help="default: by --output, else table")
     add("-o", "--output", help="the file to write (default: standard output)")
     add("--overwrite", action="store_true", help="replace the output file if it exists")

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from pause_bert.cli import report
+from pause_bert.cli.options import add_syllable_options
 from pause_bert.corpus import Row, write_rows
 from pause_bert.corpus.writing import write_json_lines
 from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS
@@ -21,6 +22,8 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add("--domain", help="the domain of rows that have none; reports are split by it")
     add("--long-pause-ms", type=float, default=LONG_PAUSE_MS, help="this pause ends a row (default: %(default).0f)")
     add("--max-words", type=int, default=MAX_UTTERANCE_WORDS, help="most words in a row (default: %(default)s)")
+    add_syllable_options(parser)
+    add("--language", default="en", help="of the syllables (default: %(default)s)")
     arguments = parser.parse_intermixed_args(argv)
     if not (arguments.max_words > 0 and arguments.long_pause_ms > 0):
         parser.error("--max-words and --long-pause-ms must be above 0")
@@ -32,7 +35,12 @@ def main(argv: list[str]) -> int:
     files = find_files(arguments.files)
 
     def read(file: str) -> Iterator[Row]:
-        for row in read_as_rows(file, arguments.domain, arguments.long_pause_ms, arguments.max_words):
+        rows = read_as_rows(file, arguments.domain, arguments.long_pause_ms, arguments.max_words)
+        if stream := arguments.syllables:
+            from pause_bert.syllables.add import with_stream
+
+            rows = with_stream(rows, arguments.language, stream, arguments.syllables_kind, by_name=len(files) > 1)
+        for row in rows:
             batch.progress.update(len(row["words"]))
             yield row
 
@@ -43,5 +51,6 @@ def main(argv: list[str]) -> int:
         if arguments.output in (None, "-"):
             write_json_lines(rows or (), sys.stdout.buffer)
         else:
-            write_rows(rows or (), arguments.output, overwrite=arguments.overwrite, inputs=files)
+            inputs = [*files, arguments.syllables] if arguments.syllables else files
+            write_rows(rows or (), arguments.output, overwrite=arguments.overwrite, inputs=inputs)
     return 1 if batch.failures else 0

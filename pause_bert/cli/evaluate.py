@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from pause_bert.cli.options import add_model_options, add_syllable_options
 from pause_bert.errors import InputError
 from pause_bert.syllables.phones import language_code
 
@@ -42,12 +43,9 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             metavar=kind.upper(),
             help=summary,
         )
-    add("--revision", help="the models' branch, tag or commit on the Hub")
-    add("--trust-remote-code", action="store_true", help="let a model run Python code of its own")
-    add("--device", help="cpu, cuda, cuda:1 or mps")
+    add_model_options(parser)
     add("--language", help="for numbers and syllables (default: the transcript's, else the first model's, else en)")
-    add("--syllables", metavar="FILE", help="timed syllables, phones or words of the same audio, or a folder of them")
-    add("--syllables-kind", type=str.lower, choices=("words", "ipa", "arpabet", "sampa"), help="default: by content")
+    add_syllable_options(parser)
     add("--rename", type=_renamings, default={}, metavar="FROM=TO,...", help="rename types, as in PERSON=PER,GPE=LOC")
     add("--types", type=_items, metavar="TYPE,...", help="score only these types, after renaming")
     add("--unit", choices=("recording", "utterance"), help="what the test resamples (default: recordings, from 10 up)")

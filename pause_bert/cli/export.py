@@ -2,13 +2,14 @@
 
 import argparse
 
+from pause_bert.cli.options import add_model_options
+
 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="pause-bert export", description=__doc__)
     parser.add_argument("model", help="one of our taggers or a stock one: its folder or Hub name")
     parser.add_argument("folder", help="the new folder to write")
-    parser.add_argument("--revision", help="the model's branch, tag or commit on the Hub")
-    parser.add_argument("--trust-remote-code", action="store_true", help="let a model run Python code of its own")
+    add_model_options(parser, device=False)
     args = parser.parse_args(argv)
 
     from pause_bert.tagging.export import export

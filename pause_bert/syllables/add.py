@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
-from pause_bert.corpus import Row
+from pause_bert.corpus import Row, row_words
 from pause_bert.errors import InputError
 from pause_bert.models.words import Transcript, Word
 from pause_bert.syllables.overlap import owners
@@ -54,6 +55,18 @@ def with_syllables(rows: Iterable[Row], language: str = "en") -> Iterator[Row]:
             said = syllabify(row["words"], language)
             own = [list(spoken) if given is None else given for given, spoken in zip(own, said, strict=True)]
         yield row | {"syllables": own}
+
+
+def with_stream(
+    rows: Iterable[Row], language: str, stream: str | Path, kind: str | None = None, *, by_name: bool = False
+) -> Iterator[Row]:
+    """The rows, with the syllables that `add_syllables` takes from a stream for each of their recordings."""
+    for recording, group in groupby(rows, lambda row: row["recording"]):
+        own = list(group)
+        transcript = Transcript(recording, [word for row in own for word in row_words(row)])
+        words = iter(add_syllables(transcript, language, stream, kind, by_name=by_name).words)
+        for row in own:
+            yield row | {"syllables": [list(next(words).syllables or ()) for _ in row["words"]]}
 
 
 def assign(words: Sequence[Word], stream: Stream, language: str) -> dict[int, tuple[str, ...]]:

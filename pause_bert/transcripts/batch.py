@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +16,7 @@ from pause_bert.transcripts.reading import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def find_files(paths: Sequence[str], suffixes: frozenset[str] = SUFFIXES) -> list[str]:
@@ -60,14 +62,25 @@ class Batch:
         for count, file in enumerate(self.files, 1):
             if len(self.files) > 1:
                 self.progress.set_description_str(f"file {count} of {len(self.files)}", refresh=False)
-            try:
+            with self._carrying_on():
                 for item in reader(file):
                     self._check_name(recording(item), file)
                     yield item
-            except (InputError, OSError) as error:
-                self.failures += 1
-                self.clear()
-                self._report(error)
+
+    def each(self, items: Iterable[Item], step: Callable[[Item], Result]) -> Iterator[Result]:
+        """Yield the result of a later step for each item. One that fails is reported and counted too."""
+        for item in items:
+            with self._carrying_on():
+                yield step(item)
+
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.failures += 1
+            self.clear()
+            self._report(error)
 
     def clear(self) -> None:
         """Remove the progress line, if it shows, before something else is written."""

@@ -1,5 +1,7 @@
 """Real speech models on synthetic speech. That shows that the parts fit, and nothing about accuracy."""
 
+import json
+
 import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
@@ -76,3 +78,11 @@ def test_unsuitable_model_is_refused(arguments, message):
 def test_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(InputError, match="not a checkpoint folder"):
         Transcriber(str(tmp_path))
+
+
+def test_the_command_tags_a_recording(meeting, run_command, capsys):
+    flags = "--speech-model", WHISPER, "--language", "en", "--format", "jsonl"
+    assert run_command("tag", meeting[0].parent, *flags) == 0
+    entities = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(e["type"], normalize(e["text"])) for e in entities] == [("LOC", "chicago"), ("LOC", "london")]
+    assert [entity["end"] for entity in entities] == pytest.approx(meeting[1], abs=0.4)

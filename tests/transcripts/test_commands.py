@@ -113,3 +113,29 @@ def test_the_extension_of_the_output_chooses_its_format(command, save, model, tm
 def test_another_language_than_the_models_is_warned_of(command, save, model, language, warned):
     status, _, err = command("tag", save({"language": language, "text": "hi"}), "--model", model)
     assert (status, "warning" in err) == (0, warned)
+
+
+def test_listed_names_are_matched_and_the_text_stays_as_heard(command, save, model):
+    files = save("thank you mister humphries", "call.txt"), "--names", save("\ufeffHumphreys\r\n", "names.txt")
+    status, out, _ = command("tag", *files, "--model", model, "--format", "jsonl")
+    assert (status, {e["text"]: e["match"] for e in lines(out) if e["match"]}) == (0, {"humphries": "Humphreys"})
+
+
+def test_convert_takes_syllables_from_a_stream(command, save):
+    stream = save("call A 0 0.5 ask\ncall A 0.5 0.5 otter\ncall A 4 0.5 now\n", "second.ctm")
+    status, out, _ = command("convert", save(CTM), "--syllables", stream)
+    assert (status, lines(out)[0]["syllables"]) == (0, [["æsk"], ["ɑ", "tɚ"]])
+
+
+def test_syllables_that_the_model_would_ignore_are_refused(command, save, model):
+    status, out, err = command("tag", save(CTM), "--syllables", save(CTM, "second.ctm"), "--model", model)
+    assert (status, out) == (1, "") and "reads no syllables" in err
+
+
+def test_a_stream_of_another_recording_fails_that_file_alone(command, save, corpus, tmp_path):
+    train = "train", "--tagger", "feature-crf", "--dataset_name", corpus, "--use_syllables", "--max_iterations", 3
+    assert command(*train, "--output_dir", tmp_path / "crf")[0] == 0
+    files = save(CTM.replace("call", "other"), "other.ctm"), save(CTM, "call.ctm")
+    flags = "--model", tmp_path / "crf", "--syllables", save(CTM, "second.ctm"), "--format", "conll"
+    status, out, err = command("tag", *files, *flags)
+    assert (status, out.count("ada"), err.count("error:")) == (1, 1, 1) and "other" in err
