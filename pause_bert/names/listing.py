@@ -33,6 +33,8 @@ def read_names(path: str | Path) -> list[ListedName]:
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}); give a file with one name a line") from None
     header, name_column, type_column = _columns(rows)
+    if header < 0 and rows and _TYPE_HEADER.fullmatch(rows[0][1][0]) and _USUAL_TYPE.fullmatch(rows[-1][1][0]):
+        raise InputError(f"{path}, line {rows[0][0]}: the first column holds types; call the column of names 'name'")
     names = []
     for line, cells in rows[header + 1 :]:
         text = cells[name_column] if name_column < len(cells) else ""
@@ -70,10 +72,10 @@ def _rows(text: str, path: Path) -> list[tuple[int, list[str]]]:
 
 def _delimiter(text: str, suffix: str) -> str:
     """Names hold commas ("Apple, Inc."), so outside a CSV file a comma parts columns only if types follow it."""
-    if "\t" in text:
+    unquoted = re.sub('"[^"]*"', "", text)
+    if "\t" in (unquoted if suffix == ".csv" else text):
         return "\t"
     if suffix == ".csv":
-        unquoted = re.sub('"[^"]*"', "", text)
         return max(";,|", key=lambda mark: len(re.findall(f"[{mark}].*", unquoted)) or -(mark != ","))
     for mark in ",;":
         last_cells = re.findall(f'{mark}[ "]*([^{mark}\n]*?)[ "]*$', text, re.M)
