@@ -14,8 +14,9 @@ from pause_bert.syllables.alphabets import ALPHABETS, from_arpabet
 from pause_bert.syllables.phones import Phones, split_ipa
 from pause_bert.syllables.pronunciation import syllabify
 from pause_bert.transcripts import read_text, read_transcripts
+from pause_bert.transcripts.detection import text_format
 from pause_bert.transcripts.draft import Malformed
-from pause_bert.transcripts.formats import ctm, textgrid
+from pause_bert.transcripts.formats import SUFFIXES, ctm, textgrid
 
 KINDS = ("words", *ALPHABETS)
 # A tier of syllables is taken before one of phones. MAS and MAU are what WebMAUS calls them.
@@ -66,6 +67,7 @@ def read_stream(
         raise InputError(f"{source}: no such file or folder; check the path")
     if Path(source).is_dir():
         named = sorted(file for file in Path(source).iterdir() if file.stem == recording)
+        named = [file for file in named if file.suffix.lower() in SUFFIXES] or named  # audio may lie beside it
         if len(named) != 1:
             raise InputError(f"{source}: has {len(named)} files named {recording}.*; keep one for each recording")
         source, by_name = named[0], False
@@ -83,26 +85,25 @@ def _read_file(path: Path, as_words: bool, _version: object) -> dict[str, _Label
     if path.is_file() and not as_words:
         with suppress(InputError):  # such as Parquet, which is for `read_transcripts` to read or refuse
             text = read_text(path)
-    lines = [line.strip() for line in text[:10_000].split("\n")[:50] if line.strip()]
+    format = text_format(text, path.suffix.lower()) if text.strip() else None
     try:
-        if lines and textgrid.matches(lines) and (items := _tier_items(text)):
+        if format and format.read is textgrid.read and (items := _tier_items(text)):
             return {path.stem: _Labels(items, are_sounds=True)}
-        if lines and ctm.matches(lines):
+        if format and format.read is ctm.read:
             return {str(draft.recording): _Labels(list(draft.words)) for draft in ctm.read(text)}
     except Malformed as error:
-        raise InputError(f"{path}{f', {error.place}' if error.place else ''}: {error}") from None
+        raise error.in_file(path) from None
     return {transcript.recording: _Labels(transcript.words) for transcript in read_transcripts(path)}
 
 
 def _tier_items(text: str) -> list[Word]:
-    tiers = [tier for tier in textgrid._parse(text) if tier["class"] == "IntervalTier"]
+    tiers = textgrid.interval_tiers(text)
     for pattern in _TIERS:
         if items := [
-            Word(label.strip(), float(start), float(end), channel=match[1] or match[2])
+            Word(label, start, end, channel=match[1] or match[2])
             for tier in tiers
-            if (match := pattern.fullmatch(tier["name"].strip()))
-            for start, end, label in tier["entries"]
-            if label.strip()
+            if (match := pattern.fullmatch(tier.name.strip()))
+            for start, end, label in tier.intervals
         ]:
             return items
     return []

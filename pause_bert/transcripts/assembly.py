@@ -3,12 +3,13 @@
 import logging
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
+from pause_bert.corpus.row import MAX_WORD_LENGTH
 from pause_bert.models.normalization import normalize
 from pause_bert.models.words import Word, measure_pauses
 from pause_bert.transcripts.draft import Draft, Malformed
-from pause_bert.transcripts.limits import MAX_SECONDS, MAX_WORD_LENGTH, MAX_WORDS
+from pause_bert.transcripts.limits import MAX_SECONDS, MAX_WORDS
 
 logger = logging.getLogger(__name__)
 
@@ -29,38 +30,25 @@ def assemble(draft: Draft, name: str) -> list[Word]:
     """The spoken words of a draft. `name` is the file's, for warnings."""
     if draft.warning:
         logger.warning("%s: %s", name, draft.warning)
-    words = _without(list(_checked(draft.words)), _is_silent)
+    words = _without([_check(word, count) for count, word in enumerate(draft.words, 1)], _is_silent)
     if draft.reports_pauses:
         # A sound such as <unk> is no word, but no silence either, so it stays until the pauses are measured.
         words = _with_pauses(words, name)
     return _whole_turns(_without(words, _is_sound))
 
 
-def check_length(text: str, place: str) -> None:
-    """Refuse a word of more than `MAX_WORD_LENGTH` characters."""
-    if len(text) > MAX_WORD_LENGTH:
-        raise Malformed(f"longer than the limit of {MAX_WORD_LENGTH:,} characters; part words with spaces", place)
-
-
-def _checked(words: Iterable[Word]) -> Iterator[Word]:
-    count = 0
-    try:
-        for count, word in enumerate(words, 1):
-            yield _check(word, count)
-    except Malformed as error:
-        error.place = error.place or f"word {count + 1}"
-        raise
-
-
 def _check(word: Word, count: int) -> Word:
     text, start, end, confidence = word[:4]
     if count > MAX_WORDS:
         raise Malformed(f"past the limit of {MAX_WORDS:,} words; split the file", f"word {count}")
+    if not isinstance(text, str):
+        raise Malformed(f"its text is {text!r:.40}; give each word as a string", f"word {count}")
     if not (0 <= (start or 0) <= (MAX_SECONDS if end is None else end) <= MAX_SECONDS):
         problem = f"starts at {start} and ends at {end}; give seconds from 0 up, with the end after the start"
         raise Malformed(problem, f"word {count} ({text.strip():.30})")
     if len(text) > MAX_WORD_LENGTH:
-        check_length(text, f"word {count}")
+        problem = f"longer than the limit of {MAX_WORD_LENGTH:,} characters; part words with spaces"
+        raise Malformed(problem, f"word {count}")
     if not text.isascii() and _SURROGATE.search(text):
         raise Malformed("holds half of a Unicode character; export the transcript again", f"word {count}")
     if confidence is not None and not 0 <= confidence < math.inf:  # NaN from WhisperX, or a log score

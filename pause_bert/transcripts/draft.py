@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from pause_bert.errors import InputError
 from pause_bert.models.words import Word
+from pause_bert.transcripts.limits import MAX_WORDS
 
 Json = Mapping[str, Any]
 
@@ -25,6 +28,11 @@ class Malformed(ValueError):
     def __init__(self, problem: str, place: str | None = None) -> None:
         super().__init__(problem)
         self.place = place
+
+    def in_file(self, name: object) -> InputError:
+        """The one line that the user sees."""
+        place = f", {self.place}" if self.place else ""
+        return InputError(f"{name}{' '.join(f'{place}: {self}'.split())}")
 
 
 def pick(item: Json, *keys: str) -> Any:
@@ -51,6 +59,16 @@ def number(value: Any, per_unit: float = 1) -> float | None:
         return float(value) / per_unit
     except (TypeError, ValueError, OverflowError):
         raise Malformed(f"{value!r:.40} is not a number; write numbers like 1.25") from None
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Give `place` to a fault inside the block."""
+    try:
+        yield
+    except Malformed as error:
+        error.place = place
+        raise
 
 
 def plus(start: float | None, duration: float | None) -> float | None:
@@ -88,8 +106,15 @@ def segment_words(
     channel: str | None = None,
 ) -> Iterator[Word]:
     """The words of a text that is timed only as a whole, if at all."""
+    check_word_count(text)
     approximate = start is not None or end is not None
     return (Word(word, start, end, None, speaker, channel, approximate) for word in text.split())
+
+
+def check_word_count(text: str) -> None:
+    """Refuse a text of more than `MAX_WORDS` words before a record is made of each."""
+    if len(text) > MAX_WORDS and len(text.split(maxsplit=MAX_WORDS)) > MAX_WORDS:
+        raise Malformed(f"more than the limit of {MAX_WORDS:,} words; split it")
 
 
 def mark_fragments(words: Iterable[Word], text: str) -> Iterator[Word]:

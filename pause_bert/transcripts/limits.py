@@ -2,6 +2,5 @@
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_WORDS = 5_000_000
-MAX_WORD_LENGTH = 10_000  # Chinese or Japanese text without spaces makes one word of a paragraph
 MAX_NESTING = 500  # Python's JSON parser gives up somewhere above this, depending on its version
 MAX_SECONDS = 10**10  # room for times counted from 1970

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import groupby, islice
 from pathlib import Path
@@ -16,11 +16,12 @@ import orjson
 from pause_bert.corpus import Row, clean_row, read_rows, row_words, to_rows
 from pause_bert.errors import InputError
 from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS, Transcript
-from pause_bert.transcripts.assembly import assemble, check_length
+from pause_bert.transcripts.assembly import assemble
 from pause_bert.transcripts.detection import json_parts, parse_json, text_format
 from pause_bert.transcripts.draft import Malformed, label, pick
 from pause_bert.transcripts.formats import Format, whisper_cpp
 from pause_bert.transcripts.text import check_size, read_text
+from pause_bert.transcripts.tracing import failing_path
 
 STANDARD_INPUT = "-"
 _HEAD_BYTES = 2**20
@@ -71,7 +72,7 @@ def _open(path: str | Path) -> Iterator[tuple[list[Transcript], Iterable[Row]]]:
         try:
             yield _contents(file, name)
         except Malformed as error:
-            raise InputError(" ".join(f"{name}{f', {error.place}' if error.place else ''}: {error}".split())) from None
+            raise error.in_file(name) from None
         except InputError as error:
             raise InputError(str(error).replace(str(file), name, 1)) from None
         except MemoryError:
@@ -100,7 +101,7 @@ def _contents(file: Path, name: str) -> tuple[list[Transcript], Iterable[Row]]:
     stem = _stem(file)
     if head.startswith(b"PAR1") or _starts_with_row(head):
         # A corpus may not fit in memory: check it all, then read it again a row at a time.
-        for _ in _named(read_rows(file), stem):
+        for _ in read_rows(file):
             pass
         return [], _named(read_rows(file), stem)
     text = read_text(file, "surrogateescape" if whisper_cpp.holds_raw_bytes(head) else "strict")
@@ -111,28 +112,38 @@ def _contents(file: Path, name: str) -> tuple[list[Transcript], Iterable[Row]]:
     documents = parse_json(text)
     del text
     if documents and _is_row(documents[0]):
-        rows = (clean_row(row, f"{name}, row {count}") for count, row in enumerate(documents, 1))
+        rows = (_writable_row(row, f"{name}, row {count}") for count, row in enumerate(documents, 1))
         return [], list(_named(rows, stem))
     return _transcripts(json_parts(documents), stem, name), []
 
 
-def _transcripts(parts: Iterable[tuple[Format, Any]], stem: str, name: str) -> list[Transcript]:
+def _transcripts(parts: Sequence[tuple[Format, Any]], stem: str, name: str) -> list[Transcript]:
     transcripts = []
     uses: Counter[str] = Counter()
-    for format, content in parts:
+    for count, (format, content) in enumerate(parts, 1):
         try:
             for draft in format.read(content):
                 recording = label(draft.recording) or stem
                 uses[recording] += 1
                 recording += f"#{uses[recording]}" if uses[recording] > 1 else ""
                 transcripts.append(Transcript(recording, assemble(draft, name), draft.language))
-        except Malformed:
-            raise
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            # Readers take the vendor's layout for granted, so that each stays short. This is where it was not so.
-            found = f"the key {error} is missing" if isinstance(error, KeyError) else f"{error!s:.100}"
-            raise Malformed(f"not laid out as {format.name} should be ({found}); export it again") from None
+            fault = _explained(error, format, content)
+            if len(parts) > 1:
+                fault.place = ", ".join(filter(None, (f"result {count}", fault.place)))
+            raise fault from None
     return transcripts or [Transcript(stem, [])]
+
+
+def _explained(error: Exception, format: Format, content: Any) -> Malformed:
+    """Readers take the vendor's layout for granted, so that each stays short. This says where it was not so."""
+    if not isinstance(error, Malformed):
+        found = f"the key {error} is missing" if isinstance(error, KeyError) else f"{error!s:.100}"
+        error = Malformed(f"not laid out as {format.name} should be ({found}); export it again")
+    if error.place is None and not isinstance(content, str):
+        path = failing_path(lambda traced: [list(draft.words) for draft in format.read(traced)], content)
+        error.place = f"at {path:.200}" if path else None
+    return error
 
 
 def _starts_with_row(head: bytes) -> bool:
@@ -150,10 +161,18 @@ def _is_row(document: Any) -> bool:
     return isinstance(words[0], str) if words else not {"text", "segments", "job"} & document.keys()
 
 
+def _writable_row(raw: Any, where: str) -> Row:
+    """Unlike the readers of corpus files, Python's JSON parser lets half a Unicode character through."""
+    row = clean_row(raw, where)
+    try:
+        orjson.dumps(row)
+    except orjson.JSONEncodeError:
+        raise InputError(f"{where}: holds half of a Unicode character; export the corpus again") from None
+    return row
+
+
 def _named(rows: Iterable[Row], stem: str) -> Iterator[Row]:
-    for count, row in enumerate(rows, 1):
-        check_length(max(row["words"], key=len, default=""), f"a word in row {count}")
-        yield row if row["recording"] else row | {"recording": stem}
+    return (row if row["recording"] else row | {"recording": stem} for row in rows)
 
 
 def _stem(path: Path) -> str:

@@ -90,6 +90,13 @@ def test_speakers_who_talk_at_once_keep_their_own_tiers(tmp_path):
     assert syllables(add_syllables(read_transcript(path), "en", path)) == [("noʊ",), ("si",)]
 
 
+def test_a_bad_time_in_a_tier_of_phones_is_named(tmp_path):
+    header = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n1\n<exists>\n1\n'
+    (path := tmp_path / "call.TextGrid").write_text(header + '"IntervalTier"\n"phones"\n0\n1\n1\n0\n0,5\n"N"\n')
+    with pytest.raises(InputError, match="TextGrid, tier 'phones': 'N' runs from '0' to '0,5'"):
+        add_syllables(HEARD, "en", path)
+
+
 def test_the_phone_tiers_of_a_forced_aligner(shared):
     path = shared / "formats/textgrid/mfa-two-speakers.TextGrid"
     words = add_syllables(read_transcript(path), "en", path).words
@@ -104,6 +111,7 @@ def test_the_recording_is_found_by_name_in_a_file_or_a_folder(tmp_path):
     write_ctm(tmp_path / "all.ctm", "no no no", [0, 0.5, 0.8], 0.2, "other")
     for name in ("all.ctm", "call.ctm"):
         write_ctm(tmp_path / name, "ask sun low", [0, 0.5, 0.8], 0.2)
+    (tmp_path / "call.wav").write_bytes(b"RIFF")
     for source in (tmp_path / "all.ctm", tmp_path):
         assert syllables(add_syllables(HEARD, "en", source)) == [("æsk",), ("sʌn",), ("loʊ",)]
     with pytest.raises(InputError, match="no recording named 'third'"):

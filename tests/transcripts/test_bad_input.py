@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pause_bert.errors import InputError
-from pause_bert.transcripts import assembly, limits, read_as_rows, read_transcript, read_transcripts
+from pause_bert.transcripts import assembly, draft, limits, read_as_rows, read_transcript, read_transcripts
+from pause_bert.transcripts.formats import ctm
 
 GRID = 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n2\n<exists>\n1\n"IntervalTier"\n"words"\n0\n2\n2\n'
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nhi\n\n"
@@ -26,7 +27,20 @@ BAD = {
     "infinite": ("a A 0 1 ok\na A 1 inf hi", "word 2 (hi): starts at 1.0 and ends at inf"),
     "backward": ("a A 5 -1 hi", "word 1 (hi): starts at 5.0 and ends at 4.0"),
     "negative": ('[{"word": "hi", "start": -1, "end": 1}]', "starts at -1.0"),
-    "not a time": ('[{"word": "hi", "start": "soon"}]', "word 1: 'soon' is not a number"),
+    "not a time": ('[{"word": "hi", "start": "soon"}]', "at [0]: 'soon' is not a number"),
+    "milliseconds": ('[{"text": "hi", "start": 250, "end": 650}]', "1 of 1 words: its times look like milliseconds"),
+    "number as text": ('{"NBest": [{"Words": [{"Word": "a"}, {"Word": 7}]}]}', "word 2: its text is 7"),
+    "failed phrase": ('{"NBest": []}\n{"RecognitionStatus": "Error"}', "object 2: the service failed"),
+    "other partial": ('{"partial": true}', "no known kind of transcript"),
+    "NLP time": ("token|ts\n\nhi|1\nyou|1,5", "line 4: '1,5' is not a number"),
+    "CoNLL-U time": ("1" + "\t_" * 8 + "\tAlignBegin=x", "sentence 1: 'x' is not a number"),
+    "TextGrid time": (GRID + '0\n1,5\n"hi"\n1,5\n2\n""', "tier 'words': 'hi' runs from '0' to '1,5'"),
+    "SRT cut after a number": (CUE + "2\n", "last line: cut short"),
+    "late cue": ("\n\n" + CUE + "2\n00:03 --> 00:04\nhi", "line 7"),
+    "SBV": ("0:00:01.000,0:00:02.000\nhi there", "a table or markup"),
+    "STM": (";; comment\ncall A ada 0.10 2.03 hi there", "a table or markup"),
+    "surrogate in a row": ('[{"words": ["a\\ud800"]}]', "row 1: holds half of a Unicode character"),
+    "huge pause": ('[{"words": ["a"], "pauses_ms": [1' + "0" * 30 + "]}]", "row 1: 'pauses_ms' is 1000"),
     "missing key": ('{"results": {"items": [{}]}}', "Amazon Transcribe should be (the key 'alternatives' is missing)"),
     "failed job": ('{"audio_url": "a", "status": "error", "error": "no audio"}', "no transcript (no audio)"),
     "mixed JSON": ('{"segments": []}\n{"a": 1}', "object 2: not a transcript"),
@@ -58,6 +72,28 @@ def test_a_bad_file_is_refused_by_name_before_anything_is_yielded(save, fault):
     assert expected in str(error.value)
 
 
+WORD = {"word": "hi", "start": 0, "end": 1}
+ITEM = {"type": "word", "alternatives": [{"content": "hi"}]}
+
+
+@pytest.mark.parametrize(
+    ("content", "place"),
+    [
+        ({"results": {"items": [ITEM, {"type": "word"}, ITEM]}}, "at results.items[1]"),
+        ({"results": [ITEM, ITEM | {"alternatives": [{}]}, ITEM]}, "at results[1].alternatives[0]"),
+        ({"segments": [{"words": [WORD]}, {"words": [WORD, 7, WORD]}, {"text": "a"}]}, "at segments[1].words[1]"),
+        ({"results": [{"alternatives": [{"words": [WORD, {}, WORD]}]}]}, "at results[0].alternatives[0].words[1]"),
+        ([{"result": [WORD]}, {"result": [WORD, WORD | {"end": "x"}]}], "at [1].result[1]"),
+        ([{"words": [WORD]}, {"words": [WORD, {"start": 1}]}], "result 2, at words[1]"),
+    ],
+)
+def test_a_fault_in_the_layout_of_json_is_given_by_its_path(save, content, place):
+    path = save(content)
+    with pytest.raises(InputError) as error:
+        next(read_transcripts(path))
+    assert str(error.value).startswith(f"{path}, {place}: ")
+
+
 @pytest.mark.parametrize("suffix", [".json", ".ctm", ".srt", ".vtt", ".TextGrid", ".nlp", ".conllu", ".iob"])
 def test_prose_under_the_extension_of_a_format_is_a_damaged_file(words, suffix):
     with pytest.raises(InputError):
@@ -69,6 +105,7 @@ def test_prose_under_the_extension_of_a_format_is_a_damaged_file(words, suffix):
     [
         "", "\ufeff \r\n", "[]", "WEBVTT\n", ";; nothing\n", "token|speaker\n", '{"text": ""}', '{"partial": ""}',
         '{"text": "", "segments": []}', '{"task": "transcribe", "text": "", "words": []}', '{"monologues": []}',
+        '{"metadata": {"totalBilledDuration": "1s"}}', '{"type": "Begin", "expires_at": 1}',
         '{"results": []}', '{"totalBilledTime": "1s"}', '{"transcription": []}', '{"recognizedPhrases": []}',
         '{"results": {"transcripts": [], "items": []}}', '{"RecognitionStatus": "InitialSilenceTimeout"}',
         '{"results": {"channels": [{"alternatives": [{"words": []}]}]}}', '{"text": "", "chunks": []}',
@@ -91,6 +128,14 @@ def test_too_many_words_are_refused(words, monkeypatch):
     monkeypatch.setattr(assembly, "MAX_WORDS", 2)
     with pytest.raises(InputError, match="word 3: past the limit"):
         words("one two three")
+
+
+@pytest.mark.parametrize("content", ["one\n\ntwo three", '{"text": "one two three"}', "a A 0 1 hi\n" * 3])
+def test_too_many_words_in_a_text_or_a_ctm_are_refused_before_they_are_read(words, monkeypatch, content):
+    for module in (draft, ctm):
+        monkeypatch.setattr(module, "MAX_WORDS", 2)
+    with pytest.raises(InputError, match="more than the limit of 2 words"):
+        words(content)
 
 
 def test_nesting_up_to_the_limit_is_read(words):

@@ -51,6 +51,7 @@ def texts(words):
 GOOGLE = items("word", "startTime", "endTime", "{}s".format)
 GOOGLE_V2 = [{"word": "ada", "endOffset": "0.500s"}, {"word": "king", "startOffset": "0.750s", "endOffset": "1s"}]
 TICKS = items("Word", "Offset", unit=lambda seconds: seconds * 10**7, length="Duration")
+MILLISECONDS = items("text", unit=lambda seconds: seconds * 1000)
 LAYOUTS = {
     "aws speaker on the item": ("spk_1", {"results": {"transcripts": [], "items": aws(speaker_label="spk_1")}}),
     "google zero offset left out": (None, {"results": [google(GOOGLE_V2), {"resultEndOffset": "2s"}]}),
@@ -63,6 +64,31 @@ LAYOUTS = {
     "google diarized only": (
         "2",
         {"results": [google([], transcript="ada king"), google([word | {"speakerTag": 2} for word in GOOGLE])]},
+    ),
+    "google live": (
+        None,
+        run(
+            {"speechEventType": "SPEECH_ACTIVITY_BEGIN"},
+            {"results": [google([], transcript="aid a") | {"stability": 0.01}]},
+            *({"results": [google([word]) | {"isFinal": True}]} for word in GOOGLE),
+        ),
+    ),
+    "assemblyai live": (
+        "A",
+        run(
+            {"type": "Begin", "expires_at": 1},
+            *(
+                {"turn_order": turn, "end_of_turn": ended, "speaker_label": "A", "words": MILLISECONDS}
+                for turn, ended in [(0, False), (0, True), (0, True), (1, False)]
+            ),
+        ),
+    ),
+    "azure javascript client": (
+        None,
+        {
+            "combinedPhrases": [],
+            "phrases": [{"words": items("text", "offsetInMs", unit=lambda s: s * 1000, length="durationInMs")}],
+        },
     ),
     "azure real time": (
         "Guest-1",
@@ -246,6 +272,35 @@ def test_srt_that_repeats_its_lines_gives_each_word_once(words, texts_shown):
     times = pairwise(["00:00:00,000", "00:00:01,990", "00:00:02,000", "00:00:03,000"])
     cues = (f"1\n{start} --> {end}\n{text}\n\n" for (start, end), text in zip(times, texts_shown, strict=True))
     assert texts(words("".join(cues))) == ["ask", "ada", "now"]
+
+
+def test_highlighted_subtitles_keep_words_that_are_never_underlined(words):
+    shown = ["<u>in</u> 1984 ada 7", "in 1984 ada 7", "in 1984 <u>ada</u> 7", "42", "<u>no</u>", "<u>no</u>"]
+    cues = (f"00:0{at}.000 --> 00:0{at + 1}.000\n[SPEAKER_00]: {text}" for at, text in enumerate(shown))
+    assert [(*word[:3], word.timed) for word in words("\n\n".join(["WEBVTT", *cues]))] == [
+        ("in", 0, 1, True), ("1984", 0, 3, False), ("ada", 2, 3, True), ("7", 0, 3, False), ("42", 3, 4, False),
+        ("no", 4, 5, True), ("no", 5, 6, True),
+    ]  # fmt: skip
+
+
+def long_textgrid(*intervals):
+    entries = (f'intervals [1]:\nxmin = {start}\nxmax = {end}\ntext = "{text}"\n' for start, end, text in intervals)
+    return (
+        'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = 0\nxmax = 1\ntiers? <exists>\nsize = 2\n'
+        'item []:\nitem [1]:\nclass = "IntervalTier"\nname = "words"\nxmin = 0\nxmax = 1\n'
+        f"intervals: size = {len(intervals)}\n{''.join(entries)}"
+        'item [2]:\nclass = "TextTier"\nname = "bell"\nxmin = 0\nxmax = 1\npoints: size = 1\n'
+        'points [1]:\ntime = 0.5\nmark = "ding"\n'
+    )
+
+
+def test_textgrid_times_can_have_an_exponent_and_silence_can_start_before_zero(words):
+    assert words(long_textgrid((-0.5, "6.25e-05", ""), ("6.25e-05", 1, "ada"))) == [Word("ada", 0.0000625, 1)]
+
+
+def test_a_textgrid_word_that_starts_before_zero_does_not_lose_its_sign(words):
+    with pytest.raises(InputError, match=r"line 16: an interval starts at -0\.5"):
+        words(long_textgrid((-0.5, 1, "ada")))
 
 
 def test_plain_text_ends_utterances_at_blank_lines_only(words):

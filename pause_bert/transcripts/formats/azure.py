@@ -24,6 +24,9 @@ def read_batch(document: Json) -> Iterator[Draft]:
 
 
 def read_live(results: Sequence[Json]) -> Iterator[Draft]:
+    for count, result in enumerate(results, 1):
+        if result.get("RecognitionStatus") == "Error":
+            raise Malformed("the service failed here, so words are missing; recognise it again", f"object {count}")
     yield _draft([result for result in results if matches_live(result)])
 
 
@@ -79,7 +82,7 @@ def _times(item: Json) -> tuple[float | None, float | None]:
 def _seconds(item: Json, key: str) -> float | None:
     if (ticks := pick(item, f"{key}InTicks", key.capitalize())) is not None:
         return number(ticks, _TICKS)
-    value = pick(item, f"{key}Milliseconds", key)
+    value = pick(item, f"{key}Milliseconds", f"{key}InMs", key)
     if not isinstance(value, str):
         return number(value, 1000)
     if not (match := _ISO_DURATION.fullmatch(value)):

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pause_bert.models.words import Word
-from pause_bert.transcripts.draft import Draft, Malformed, end_utterance, number, pick
+from pause_bert.transcripts.draft import Draft, Malformed, end_utterance, located, number, pick
 
 
 def matches(lines: list[str]) -> bool:
@@ -26,11 +26,11 @@ def read(text: str) -> Iterator[Draft]:
     count = 0
     try:
         for count, sentence in enumerate(conllu.parse_incr(StringIO(text), field_parsers=unparsed), 1):
-            if any("misc" not in token for token in sentence):
-                raise Malformed("a line is cut short; give 10 columns parted by tabs", f"sentence {count}")
+            with located(f"sentence {count}"):
+                words = end_utterance(list(_words(sentence)))
             document = sentence.metadata.get("newdoc id", document)
             sound = sentence.metadata.get("sound_url", sound)
-            documents.setdefault((document, sound), []).extend(end_utterance(list(_words(sentence))))
+            documents.setdefault((document, sound), []).extend(words)
     except conllu.exceptions.ParseException as error:
         raise Malformed(f"{error} Give 10 columns parted by tabs", f"sentence {count + 1}") from None
     for (document, sound), words in documents.items():
@@ -44,6 +44,10 @@ def read(text: str) -> Iterator[Draft]:
 
 
 def _words(sentence: Any) -> Iterator[Word]:
+    if any("misc" not in token for token in sentence):
+        raise Malformed("a line is cut short; give 10 columns parted by tabs")
+    if any(token["id"] is None for token in sentence):
+        raise Malformed("a word has no ID; number the words from 1")
     speaker = pick(sentence.metadata, "speaker_id", "speaker")
     parts = {token["id"]: token["misc"] or {} for token in sentence}
     covered, attached = 0, False

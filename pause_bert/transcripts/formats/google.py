@@ -8,15 +8,26 @@ from pause_bert.models.words import Word
 from pause_bert.transcripts.draft import Draft, Json, Malformed, label, lists, number, pick, plus, segment_words
 
 _RESULT_END = "resultEndOffset", "resultEndTime", "result_end_offset", "result_end_time"
+_BILLED = {"totalBilledTime", "total_billed_time", "totalBilledDuration", "total_billed_duration"}
+_LIVE = "isFinal", "is_final", "stability"
 
 
 def matches(document: Json) -> bool:
     results = document.get("results")
     if results is None:  # silence has no results at all
-        return bool({"totalBilledTime", "total_billed_time"} & document.keys())
+        return bool(_BILLED & document.keys())
     if isinstance(results, dict):
         return any(address.startswith("gs://") for address in results)
     return lists(document, "results", "alternatives", *_RESULT_END)
+
+
+def matches_live(document: Json) -> bool:
+    return bool(document.get("results")) and lists(document, "results", *_LIVE)
+
+
+def read_live(messages: Sequence[Json]) -> Iterator[Draft]:
+    results = (result for message in messages for result in message.get("results") or ())
+    yield _draft([result for result in results if pick(result, "isFinal", "is_final")])
 
 
 def read(document: Json) -> Iterator[Draft]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pause_bert.models.words import Word
-from pause_bert.transcripts.draft import Draft, Malformed, number, numbered_lines
+from pause_bert.transcripts.draft import Draft, Malformed, located, number, numbered_lines
 
 
 def matches(lines: list[str]) -> bool:
@@ -29,10 +29,12 @@ def _words(text: str) -> Iterator[Word]:
         if len(fields) != len(columns):
             raise Malformed(f"has {len(fields)} columns; give the {len(columns)} that the header names", place)
         row = dict(zip(columns, map(str.strip, fields), strict=True))
-        yield Word(
-            row.get("prepunctuation", "") + row["token"] + row.get("punctuation", ""),
-            number(row.get("ts")),
-            number(row.get("endts")) if row.get("ts") else None,  # Earnings-21 has a stray "." here
-            number(row.get("confidence")),
-            row.get("speaker") or None,
-        )
+        with located(place):
+            word = Word(
+                row.get("prepunctuation", "") + row["token"] + row.get("punctuation", ""),
+                number(row.get("ts")),
+                number(row.get("endts")) if row.get("ts") else None,  # Earnings-21 has a stray "." here
+                number(row.get("confidence")),
+                row.get("speaker") or None,
+            )
+        yield word

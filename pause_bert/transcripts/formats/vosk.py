@@ -7,7 +7,7 @@ from pause_bert.transcripts.draft import Draft, Json, lists, segment_words, time
 
 
 def matches(document: Json) -> bool:
-    if "partial" in document or (document.get("words") and lists(document, "words", "conf")):
+    if isinstance(document.get("partial"), str) or (document.get("words") and lists(document, "words", "conf")):
         return True
     return lists(document, "result", "word") or lists(document, "alternatives", "result", "text")
 

@@ -7,7 +7,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pause_bert.models.words import Word
-from pause_bert.transcripts.draft import Draft, Json, label, lists, mark_fragments, number, segment_words, timed_word
+from pause_bert.transcripts.draft import (
+    Draft,
+    Json,
+    Malformed,
+    label,
+    lists,
+    mark_fragments,
+    number,
+    segment_words,
+    timed_word,
+)
+
+_LONGEST_WORD = 40  # seconds; Whisper can stretch a word over its whole window of 30
 
 
 def matches(document: Json) -> bool:
@@ -56,7 +68,18 @@ def _draft(segments: Sequence[Json], language: str | None = None, from_openai: b
     keys = {key for segment in segments for item in (segment.get("words") or ())[:1] for key in item}
     is_whisper = from_openai or "probability" in keys or "seek" in segments[0]
     stretched = is_whisper and not keys & {"score", "confidence"}
-    return Draft((word for segment in segments for word in _words(segment)), language, reports_pauses=not stretched)
+    words = [word for segment in segments for word in _words(segment)]
+    _check_unit(words)
+    return Draft(words, language, reports_pauses=not stretched)
+
+
+def _check_unit(words: Sequence[Word]) -> None:
+    """A list cut out of a result in milliseconds, such as AssemblyAI's, has the same keys as one in seconds."""
+    spans = [(word.start or 0, word.end or 0) for word in words if word.timed]
+    overlong = sum(start % 1 == end % 1 == 0 and end - start >= _LONGEST_WORD for start, end in spans)
+    if 2 * overlong > len(spans):
+        problem = "its times look like milliseconds; give seconds, or the recogniser's whole result"
+        raise Malformed(problem, f"{overlong} of {len(spans)} words")
 
 
 def _words(segment: Json) -> Iterator[Word]:
