@@ -1,6 +1,9 @@
 """The `pause-bert` command. Each subcommand is a module here with `main(argv) -> int`, imported only when called."""
 
 import argparse
+import atexit
+import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -25,6 +28,8 @@ def report(error: Exception) -> None:
     """Print an error as one line on standard error."""
     named = isinstance(error, OSError) and error.filename
     message = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and named else str(error)
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC and not named:
+        message = "cannot write the output: the disk is full; free some space"
     print("pause-bert: error:", " ".join(message.split()), file=sys.stderr)
 
 
@@ -37,7 +42,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="see `pause-bert COMMAND --help`")
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:  # as a program
+        argv = sys.argv[1:]
+        # Imports and transcripts make millions of lasting objects, which the collector would walk again and again.
+        gc.set_threshold(200_000, 10, 10)
+        atexit.register(gc.freeze)
     command = parser.parse_args(argv[:1]).command
     try:
         status: int = import_module(f"pause_bert.cli.{command}").main(list(argv[1:]))

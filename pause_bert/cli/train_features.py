@@ -58,7 +58,7 @@ def main(argv: Sequence[str]) -> int:
     from tqdm import tqdm
 
     from pause_bert.syllables.feature_crf import FeatureSettings
-    from pause_bert.syllables.feature_training import check_output, read_splits, train_and_score
+    from pause_bert.training.feature_crf import check_output, read_splits, train_and_score
 
     settings = FeatureSettings(args.language, args.use_syllables, args.text_normalization)
     check_output(args.output_dir, args.overwrite_output_dir)

@@ -42,6 +42,7 @@ class PauseBertConfig(BertConfig):
         constrain_tags: forbid illegal BIO moves.
         use_timing: the tagger also reads pauses, durations and confidences, where they are known.
         use_syllables: the tagger also reads each word's syllables, where they are known.
+        use_case: the tagger also reads capitals and punctuation, which the encoder may not see.
         window_tokens: the longest sequence that the tagger reads at once.
         text_normalization: how words are rewritten first: spoken, cased or none.
         language: the language of the training text, as an ISO 639-1 code.
@@ -64,6 +65,7 @@ class PauseBertConfig(BertConfig):
     constrain_tags: bool = True
     use_timing: bool = False
     use_syllables: bool = False
+    use_case: bool = False
     window_tokens: int = 128
     text_normalization: str = "spoken"
     language: str | None = None

@@ -1,6 +1,7 @@
 """Words to model inputs. Training and tagging share this. No torch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -12,9 +13,12 @@ from .words import Word
 MAX_WORD_TOKENS = 24  # a model reads this much of a longer word
 MAX_SYLLABLES = 6
 SYLLABLE_BUCKETS = 16384
+SHAPE_SIZE = 4
+OPTIONAL_INPUTS = ("timing", "syllables", "case")  # a config switches each on with `use_NAME`
 TIMING = ("pauses_ms", "durations", "confidences")
 _REMEMBERED_WORDS = 200_000
-_FILL = {"word_mask": False, "labels": -100, "syllable_ids": 0, "pause_mask": False} | dict.fromkeys(TIMING, np.nan)
+_FILL: dict[str, float] = {"word_mask": False, "pause_mask": False, "labels": -100, "syllable_ids": 0, "shapes": 0}
+_FILL |= dict.fromkeys(TIMING, np.nan)
 
 # One sequence. Every array has an item for each token; what belongs to a word sits on its first token.
 Example = dict[str, np.ndarray]
@@ -63,21 +67,36 @@ class WordEncoder:
         return example
 
 
-def word_features(words: Sequence[Word], timing: bool, syllables: bool) -> dict[str, np.ndarray]:
-    """The inputs beside the text, an item for each word. An unknown number is NaN."""
+def optional_inputs(config: Mapping[str, Any]) -> list[str]:
+    """What a tagger with this config reads beside the text."""
+    return [name for name in OPTIONAL_INPUTS if config.get(f"use_{name}")]
+
+
+def word_features(words: Sequence[Word], inputs: Container[str]) -> dict[str, np.ndarray]:
+    """Those of the `OPTIONAL_INPUTS`, an item for each word. An unknown number is NaN."""
     features: dict[str, np.ndarray] = {}
-    if timing:
+    if "timing" in inputs:
         numbers = [
             (word.pause_ms, word.end - word.start if word.timed else None, word.confidence)  # type: ignore[operator]
             for word in words
         ]
         features = dict(zip(TIMING, np.array(numbers, np.float32).reshape(-1, len(TIMING)).T, strict=True))
-    if syllables:
+    if "syllables" in inputs:
         features["syllable_ids"] = ids = np.zeros((len(words), MAX_SYLLABLES), np.int64)
         for row, word in zip(ids, words, strict=True):
             parts = (word.syllables or ())[:MAX_SYLLABLES]
             row[: len(parts)] = [1 + crc32(part.encode()) % (SYLLABLE_BUCKETS - 1) for part in parts]
+    if "case" in inputs:
+        all_capitals = "".join(word.text for word in words).isupper()  # then they tell nothing
+        texts = (word.text.lower() if all_capitals else word.text for word in words)
+        features["shapes"] = np.array([_shape(text) for text in texts], np.float32).reshape(-1, SHAPE_SIZE)
     return features
+
+
+def _shape(text: str) -> tuple[bool, bool, bool, bool]:
+    """Whether a word has a capital, has several, ends a clause and ends a sentence."""
+    capitals, last = 0 if text.islower() else sum(map(str.isupper, text)), text.rstrip("\"'”’»)")[-1:]
+    return capitals > 0, capitals > 1, last in (",", ";", ":"), last in (".", "?", "!")
 
 
 def pad(examples: Sequence[Mapping[str, np.ndarray]], pad_token_id: int) -> dict[str, np.ndarray]:

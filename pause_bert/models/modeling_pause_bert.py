@@ -208,6 +208,7 @@ class BertLstmCrfForTokenClassification(CheckpointMixin, BertPreTrainedModel):
         durations: Tensor | None = None,
         confidences: Tensor | None = None,
         syllable_ids: Tensor | None = None,
+        shapes: Tensor | None = None,
         seeds: Tensor | None = None,
         num_items_in_batch: Tensor | int | None = None,
     ) -> TokenClassifierOutput:
@@ -228,6 +229,7 @@ class BertLstmCrfForTokenClassification(CheckpointMixin, BertPreTrainedModel):
             "durations": durations,
             "confidences": confidences,
             "syllable_ids": syllable_ids,
+            "shapes": shapes,
         }
         features = {name: values for name, values in given.items() if values is not None}
         scores = self.emissions(input_ids, real, words, features, seeds)

@@ -1,5 +1,6 @@
 """A `WordTagger` around a torch model, ours or a stock one."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 
 from .word_tagger import Network, TaggerSettings, WordTagger
 
-_MIN_BFLOAT16_WIDTH = 256  # a narrower encoder spends little of its time in matrix products
+_MIN_WIDTH = 256  # a narrower encoder spends little of its time in matrix products
 
 
 class WordScorer(nn.Module):
@@ -27,42 +28,73 @@ class WordScorer(nn.Module):
         return scores[torch.arange(scores.size(1), device=scores.device) < words.sum(1, keepdim=True)].float()
 
 
+class _OneDnnLinear(nn.Module):
+    """A linear layer for inference through oneDNN, which unlike torch's default library suits AMD processors too."""
+
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.weight, self.bias = (x if x is None else x.detach().to(dtype) for x in (linear.weight, linear.bias))
+        if dtype != linear.weight.dtype:  # a copy in any case, so it may as well be laid out for the kernel
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs.to(self.weight.dtype), self.weight, self.bias, "none", [], "")
+
+
 def torch_tagger(model: Any, tokenizer: Any, bfloat16: bool | None = None) -> WordTagger:
     """A tagger that runs `model`, on the device where it is.
 
     With `bfloat16` the encoder's matrix products are in that type, and windows with a close call are read again in
     float32. By default that is done where the processor has instructions for it.
     """
-    scorer, backend = WordScorer(model), tokenizer.backend_tokenizer
+    backend = tokenizer.backend_tokenizer
     settings = TaggerSettings.from_config(model.config.to_dict(), backend)
-    tagger = WordTagger(_network(scorer, {}), backend, settings, model.chain() if scorer.has_crf else None)
-    if _suits_bfloat16(model) if bfloat16 is None else bfloat16:
-        encoder = set(model.base_model.modules())
-        weights = {
-            f"{path}.{name}": value.detach().bfloat16()
-            for path, module in scorer.named_modules()
-            if isinstance(module, nn.Linear) and module in encoder
-            for name, value in module.named_parameters()
-        }
-        tagger.draft_network = _network(scorer, weights)
+    chain = model.chain() if hasattr(model, "crf") else None
+    tagger = WordTagger(_network(for_inference(model)), backend, settings, chain)
+    if suits_bfloat16(model) if bfloat16 is None else bfloat16:
+        tagger.draft_network = _network(_on_one_dnn(model, torch.bfloat16), autocast=True)
     return tagger
 
 
-def _network(scorer: WordScorer, bfloat16_weights: dict[str, Tensor]) -> Network:
+def for_inference(model: Any) -> Any:
+    """The model, or a twin that gives the same float32 answers sooner and no gradients."""
+    return _on_one_dnn(model, torch.float32) if _suits_one_dnn(model) else model
+
+
+def suits_bfloat16(model: Any) -> bool:
+    """Only with native instructions: emulated bfloat16 is far slower than float32."""
+    return _suits_one_dnn(model) and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)())
+
+
+def _network(model: Any, autocast: bool = False) -> Network:
+    scorer = WordScorer(model)
+
     @torch.no_grad()
     def network(arrays: dict[str, np.ndarray]) -> np.ndarray:
-        device = scorer.model.device
+        device = model.device
         batch = {name: torch.from_numpy(values).to(device) for name, values in arrays.items()}
-        if not bfloat16_weights:
+        with torch.autocast("cpu", torch.bfloat16, enabled=autocast):
             return scorer(batch).cpu().numpy()
-        with torch.autocast(device.type, torch.bfloat16):
-            return torch.func.functional_call(scorer, bfloat16_weights, (batch,), tie_weights=False).cpu().numpy()
 
     return network
 
 
-def _suits_bfloat16(model: Any) -> bool:
-    """Only with native instructions: emulated bfloat16 is far slower than float32."""
-    native = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)() and torch.backends.mkldnn.is_available()
-    wide = getattr(model.config, "hidden_size", 0) >= _MIN_BFLOAT16_WIDTH
-    return bool(native and wide and model.device.type == "cpu" and model.dtype == torch.float32)
+def _on_one_dnn(model: Any, dtype: torch.dtype) -> Any:
+    """A twin of the model that shares its weights, with other linear layers in its encoder."""
+    encoder = set(model.base_model.modules())
+
+    def twin(module: Any) -> Any:
+        if type(module) is nn.Linear and module in encoder:
+            return _OneDnnLinear(module, dtype)
+        other = copy(module)
+        other._modules = {name: None if child is None else twin(child) for name, child in module._modules.items()}
+        vars(other).pop("forward", None)  # accelerate's wrapper, which is bound to the original
+        return other
+
+    return twin(model)
+
+
+def _suits_one_dnn(model: Any) -> bool:
+    x86 = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    wide = getattr(model.config, "hidden_size", 0) >= _MIN_WIDTH
+    return bool(x86 and wide and model.device.type == "cpu" and model.dtype == torch.float32)

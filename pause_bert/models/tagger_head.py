@@ -8,12 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .configuration_pause_bert import PauseBertConfig
-from .encoding import MAX_SYLLABLES, SYLLABLE_BUCKETS, TIMING
+from .encoding import MAX_SYLLABLES, SHAPE_SIZE, SYLLABLE_BUCKETS, TIMING
 from .timing import log_duration, log_pause
 from .words import MAX_PAUSE_MS
 
 _TIMING_FEATURES = 10
 _SYLLABLE_SIZE = 48
+_SHAPE_SCALE = 5.0  # or four flags would be drowned by the hundreds of numbers in a state
 # In training, the share of rows that lose all their timing, and that lose any one optional input.
 _DROP_TIMING, _DROP_INPUT = 0.25, 0.15
 
@@ -25,6 +26,7 @@ class TaggerHead(nn.Module):
         super().__init__()
         self.config = config
         size = config.hidden_size + _TIMING_FEATURES * config.use_timing + _SYLLABLE_SIZE * config.use_syllables
+        size += SHAPE_SIZE * config.use_case
         if config.use_syllables:
             self.syllable_embeddings = nn.Embedding(SYLLABLE_BUCKETS, _SYLLABLE_SIZE, padding_idx=0)
             self.syllable_pairs = nn.Linear(2 * _SYLLABLE_SIZE, _SYLLABLE_SIZE)
@@ -43,10 +45,10 @@ class TaggerHead(nn.Module):
         inputs = states.to(self.emission.weight.dtype)
         keep_inputs = keep_outputs = None
         if self.training:
-            draws = _draws(seeds, len(states), 5 + states.size(2) + self.emission.in_features).to(states.device)
-            features = _drop_inputs(features, draws[:, :5])
+            draws = _draws(seeds, len(states), 6 + states.size(2) + self.emission.in_features).to(states.device)
+            features = _drop_inputs(features, draws[:, :6])
             rate = self.config.tagger_dropout
-            keep = ((draws[:, None, 5:] >= rate) / (1 - rate)).to(inputs.dtype)  # one mask for all of a row's words
+            keep = ((draws[:, None, 6:] >= rate) / (1 - rate)).to(inputs.dtype)  # one mask for all of a row's words
             keep_inputs, keep_outputs = keep.split([states.size(2), self.emission.in_features], 2)
             inputs = inputs * keep_inputs
         if self.config.use_timing:
@@ -56,6 +58,9 @@ class TaggerHead(nn.Module):
         if self.config.use_syllables:
             none = lengths.new_zeros(*states.shape[:2], MAX_SYLLABLES)
             inputs = torch.cat([inputs, self._read_syllables(features.get("syllable_ids", none))], 2)
+        if self.config.use_case:
+            shapes = features.get("shapes", inputs.new_zeros(*states.shape[:2], SHAPE_SIZE))
+            inputs = torch.cat([inputs, _SHAPE_SCALE * shapes.to(inputs.dtype)], 2)
         steps = torch.arange(inputs.size(1), device=inputs.device)
         mirror = torch.where(steps < lengths[:, None], lengths[:, None] - 1 - steps, steps)
         backward = take_positions(self.backward_lstm(take_positions(inputs, mirror))[0], mirror)
@@ -93,8 +98,9 @@ def _drop_inputs(features: Mapping[str, Tensor], draws: Tensor) -> dict[str, Ten
         if name in kept:
             dropped = (draws[:, 0] < _DROP_TIMING) | (draws[:, column] < _DROP_INPUT)
             kept[name] = kept[name].masked_fill(dropped[:, None], torch.nan)
-    if "syllable_ids" in kept:
-        kept["syllable_ids"] = kept["syllable_ids"] * (draws[:, 4] >= _DROP_INPUT)[:, None, None]
+    for column, name in enumerate(("syllable_ids", "shapes"), 1 + len(TIMING)):
+        if name in kept:
+            kept[name] = kept[name] * (draws[:, column] >= _DROP_INPUT)[:, None, None]
     return kept
 
 

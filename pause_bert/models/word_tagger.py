@@ -12,7 +12,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from .encoding import MAX_WORD_TOKENS, Example, WordEncoder, batches_by_length, is_uncased, pad, word_features
+from .encoding import (
+    MAX_WORD_TOKENS,
+    Example,
+    WordEncoder,
+    batches_by_length,
+    is_uncased,
+    optional_inputs,
+    pad,
+    word_features,
+)
 from .entities import Tagged, time_entities
 from .formats import DEFAULT_MODEL
 from .lattice import Chain, Posterior, viterbi
@@ -44,8 +53,7 @@ class TaggerSettings:
     window_tokens: int
     pad_token_id: int
     language: str | None = None
-    use_timing: bool = False
-    use_syllables: bool = False
+    inputs: Sequence[str] = ()
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any], tokenizer: Tokenizer) -> "TaggerSettings":
@@ -58,8 +66,7 @@ class TaggerSettings:
             window_tokens=min(config.get("window_tokens") or _STOCK_WINDOW_TOKENS, positions),
             pad_token_id=config.get("pad_token_id") or 0,
             language=config.get("language") or ("en" if DEFAULT_MODEL in config.get("_name_or_path", "") else None),
-            use_timing=config.get("use_timing", False),
-            use_syllables=config.get("use_syllables", False),
+            inputs=optional_inputs(config),
         )
 
 
@@ -69,7 +76,7 @@ class WordTagger:
     def __init__(self, network: Network, tokenizer: Tokenizer, settings: TaggerSettings, chain: Chain | None) -> None:
         self.network, self.settings, self.chain = network, settings, chain
         self.encoder = WordEncoder(tokenizer, settings.normalization)
-        self.language, self.uses_syllables = settings.language, settings.use_syllables
+        self.language, self.uses_syllables = settings.language, "syllables" in settings.inputs
         self.batch_tokens = BATCH_TOKENS
         self.draft_network: Network | None = None  # a faster, slightly inexact copy of `network`
         labels = list(settings.labels)
@@ -96,7 +103,7 @@ class WordTagger:
         return Tagged(transcript, tags, time_entities(transcript, found), in_entity.tolist())
 
     def _cut(self, words: list[Word], tokens: list[list[int]], lengths: np.ndarray) -> list[_Window]:
-        features = word_features(words, self.settings.use_timing, self.settings.use_syllables)
+        features = word_features(words, self.settings.inputs)
         sizes, pauses = [len(word) for word in tokens], [word.pause_ms for word in words]
         room = self.settings.window_tokens - self.encoder.special_count
         return [

@@ -3,13 +3,14 @@
 import json
 import warnings
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
-from pause_bert.errors import InputError
+from pause_bert.errors import InputError, missing_extra
 from pause_bert.files import new_folder
 from pause_bert.models.encoding import pad, word_features
 from pause_bert.models.formats import FORMAT_VERSION
@@ -26,6 +27,8 @@ def export(
     model: str | Path, folder: str | Path, *, revision: str | None = None, trust_remote_code: bool = False
 ) -> None:
     """Write `model`, ours or a stock one, into a new folder that `load_tagger` runs without torch."""
+    if not find_spec("onnx"):
+        raise missing_extra("exporting", "onnx")
     name = str(model)
     config = read_config(name, revision)
     with new_folder(folder) as scratch:
@@ -52,9 +55,7 @@ def _probe_batch(tagger: WordTagger, lengths: Sequence[int]) -> dict[str, np.nda
             for at in range(min(length, settings.window_tokens - tagger.encoder.special_count))
         ]
         tokens = [ids[: 1 if length > 10 else 2] for ids in tagger.encoder.tokenize([word.text for word in words])]
-        examples.append(
-            tagger.encoder.example(tokens, word_features(words, settings.use_timing, settings.use_syllables))
-        )
+        examples.append(tagger.encoder.example(tokens, word_features(words, settings.inputs)))
     return pad(examples, settings.pad_token_id)
 
 
@@ -76,7 +77,8 @@ def _write_graph(scorer: WordScorer, batch: dict[str, np.ndarray], path: Path) -
 
 def _config(model: Any, tagger: WordTagger) -> dict[str, Any]:
     settings, config = tagger.settings, model.config.to_dict()
-    kept = ("id2label", "constrain_tags", "use_timing", "use_syllables", "training_runs", "max_position_embeddings")
+    kept = ["id2label", "constrain_tags", "training_runs", "max_position_embeddings"]
+    kept += [f"use_{name}" for name in settings.inputs]
     crf = None
     if tagger.chain is not None:
         scores = model.crf.start_transitions, model.crf.transitions, model.crf.end_transitions

@@ -113,6 +113,7 @@ class TaggerOptions(ModelArguments):
     tagger_dropout: float | None = flag(None, "Dropout before and after the LSTM. Default: 0.1.")
     constrain_tags: bool | None = flag(None, "Forbid illegal BIO moves. Default: true.", **_SWITCH)
     use_timing: bool | None = flag(None, "Read pauses, durations and confidences where known.", **_SWITCH)
+    use_case: bool | None = flag(None, "Read capitals and punctuation, where the recogniser writes them.", **_SWITCH)
     use_syllables: bool | None = flag(None, "Read syllables; rows without any get them by pronunciation.", **_SWITCH)
 
 
@@ -124,6 +125,9 @@ class RunArguments(TrainingArguments):
     hub_tag: str | None = flag(None, "With --push_to_hub: a new tag for this version, such as v1.0.")
     per_device_train_batch_size: int = flag(32, "Sequences a step on each device.")
     per_device_eval_batch_size: int = flag(32, "Sequences in a batch when scoring an encoder.")
+    bf16: bool | None = flag(
+        None, "Default: on when an encoder of width 256 or more is trained on a CPU with bfloat16.", **_SWITCH
+    )
     warmup_steps: float = flag(0.05, "Steps of warm-up, or their share if under 1.")
     save_total_limit: int | None = flag(2, "How many checkpoints to keep.")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pause_bert.corpus import Row, clean_row, row_words
 from pause_bert.errors import InputError
-from pause_bert.models.encoding import Example, WordEncoder, word_features
+from pause_bert.models.encoding import Example, WordEncoder, optional_inputs, word_features
 from pause_bert.models.tags import Span, find_spans, spans_to_tags, to_bio
 from pause_bert.models.words import split_to_fit
 
@@ -22,8 +22,7 @@ class ExampleMaker:
         self.room = min(config.window_tokens, config.max_position_embeddings - 2) - self.encoder.special_count
         self.is_tagger = hasattr(model, "tagger_head")
         self.label_ids = {label: index for index, label in enumerate(config.label_names)}
-        self.timing = config.use_timing or not self.is_tagger
-        self.syllables = config.use_syllables and self.is_tagger
+        self.inputs = optional_inputs(config.to_dict()) if self.is_tagger else ["timing"]
 
     def __call__(self, rows: Iterable[Row]) -> Iterator[Example]:
         for row in rows:
@@ -40,7 +39,7 @@ class ExampleMaker:
                 [word for word, ids in zip(words, tokens, strict=True) if ids],
                 [ids for ids in tokens if ids],
             )
-        features = word_features(words, self.timing, self.syllables)
+        features = word_features(words, self.inputs)
         for start, end in split_to_fit(
             [len(ids) for ids in tokens], self.room, [word.pause_ms for word in words], tags
         ):

@@ -9,12 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from accelerate.state import AcceleratorState
 from torch import nn
 from transformers import PrinterCallback, ProgressCallback, Trainer
 
 from pause_bert.errors import InputError
 from pause_bert.hub import check_destination, publish
 from pause_bert.models.encoding import Example
+from pause_bert.models.networks import suits_bfloat16
 from pause_bert.tagging.loading import explaining_failure, read_config
 from pause_bert.training.arguments import CorpusArguments, ModelArguments, RunArguments
 from pause_bert.training.examples import ExampleMaker
@@ -59,6 +61,14 @@ def make_trainer(
     """A Trainer on `stream`. Set its `score` if it `validates`."""
     if not validates and (arguments.eval_strategy != "no" or arguments.eval_on_start):
         raise InputError("--eval_strategy needs validation rows; pass --validation_file")
+    # Accelerate keeps its precision for the life of the process, and refuses a later run that wants another.
+    if not arguments.accelerator_config.use_configured_state:
+        AcceleratorState._reset_state()
+    if arguments.bf16 is None and arguments.mixed_precision == "no" and arguments.use_cpu and suits_bfloat16(model):
+        arguments.bf16 = any(parameter.requires_grad for parameter in model.bert.parameters())
+        arguments.mixed_precision = "bf16" if arguments.bf16 else "no"
+    if arguments.bf16 and arguments.use_cpu:  # the fused kernel's backward pass is slow in bfloat16
+        model.bert.set_attn_implementation("eager")
     return ScoredTrainer(
         model, arguments, collator, stream, eval_dataset=[] if validates else None, processing_class=tokenizer
     )

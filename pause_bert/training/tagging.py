@@ -14,9 +14,9 @@ from pause_bert.corpus import Row, row_words
 from pause_bert.errors import InputError
 from pause_bert.files import new_file
 from pause_bert.models.encoder_cache import EncoderCache
-from pause_bert.models.encoding import Example, batches_by_length
+from pause_bert.models.encoding import OPTIONAL_INPUTS, Example, batches_by_length
 from pause_bert.models.entities import Tagger
-from pause_bert.models.networks import torch_tagger
+from pause_bert.models.networks import for_inference, torch_tagger
 from pause_bert.models.tags import bio_labels
 from pause_bert.models.word_tagger import BATCH_TOKENS
 from pause_bert.models.words import Transcript
@@ -88,7 +88,7 @@ def new_tagger(options: TaggerOptions, types: set[str], seed: int) -> tuple[Any,
     labels = dict(enumerate(bio_labels(types)))
     earlier = read_config(options.model_name_or_path, options.revision).get("id2label", {})
     set_seed(seed)
-    own = ("lstm_size", "tagger_dropout", "constrain_tags", "use_timing", "use_syllables")
+    own = ("lstm_size", "tagger_dropout", "constrain_tags", *(f"use_{name}" for name in OPTIONAL_INPUTS))
     model, tokenizer = load_model(
         BertLstmCrfForTokenClassification,
         options,
@@ -123,7 +123,7 @@ def tagger_trainer(
         model.config.window_tokens = min(max(longest, _MIN_WINDOW_TOKENS), options.max_seq_length)
         if model.config.freeze_encoder:
             model.encoder_cache = model.encoder_cache or EncoderCache()
-            _fill_cache(model, collator, stream.examples)
+            _fill_cache(for_inference(model), collator, stream.examples)
     trainer.score = lambda: score_model(model, tokenizer, held_out["validation"])
     if options.fine_tune_encoder:
         trainer.encoder_learning_rate = options.encoder_learning_rate or 0.04 / model.config.hidden_size

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 import torch
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
 from pause_bert import BertLstmCrfForTokenClassification, Transcript, load_tagger, read_rows
 from pause_bert.corpus import row_words
@@ -25,7 +25,8 @@ def test_onnx_gives_the_same_entities_at_any_batch_size(kind, tagger_folder, tra
     torch.manual_seed(0)
     source = tagger_folder if kind == "trained" else tmp_path / "source"
     if kind == "syllables":
-        BertLstmCrfForTokenClassification.from_pretrained(TINY, use_syllables=True, **LABELS).save_pretrained(source)
+        inputs = {"use_syllables": True, "use_case": True}
+        BertLstmCrfForTokenClassification.from_pretrained(TINY, **inputs, **LABELS).save_pretrained(source)
     elif kind == "stock":
         AutoModelForTokenClassification.from_pretrained(TINY, **LABELS).save_pretrained(source)
         AutoTokenizer.from_pretrained(TINY).save_pretrained(source)
@@ -56,3 +57,20 @@ def test_bfloat16_keeps_the_tags_because_close_calls_are_read_again(transcript):
     fast.network = fast.draft_network
     assert fast.tag(transcript).tags != wanted
     assert model.dtype == torch.float32
+
+
+@pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "modernbert"])
+def test_the_faster_linear_layers_give_the_models_own_scores(family):
+    tokenizer = AutoTokenizer.from_pretrained(TINY)
+    sizes = {"hidden_size": 256, "num_hidden_layers": 1, "num_attention_heads": 4, "intermediate_size": 32}
+    config = AutoConfig.for_model(family, vocab_size=len(tokenizer), pad_token_id=0, **sizes, **LABELS)
+    torch.manual_seed(0)
+    model = AutoModelForTokenClassification.from_config(config).eval()
+    batch = dict(tokenizer(["we met in oslo", "hi"], padding=True, return_token_type_ids=False, return_tensors="pt"))
+    words = batch["attention_mask"].bool()
+    wanted, layers = model(**batch).logits[words].detach().numpy(), list(model.modules())
+    tagger = torch_tagger(model, tokenizer, bfloat16=True)
+    arrays = {name: values.numpy() for name, values in (batch | {"word_mask": words}).items()}
+    assert tagger.network(arrays) == pytest.approx(wanted, abs=1e-5)
+    assert tagger.draft_network(arrays) == pytest.approx(wanted, abs=0.02)
+    assert list(model.modules()) == layers

@@ -9,6 +9,7 @@ from seqeval.scheme import IOB2
 
 from pause_bert import load_tagger, read_rows
 from pause_bert.corpus import write_rows
+from pause_bert.models.inputs import as_transcript
 from pause_bert.training.survey import survey
 
 SMALL = {"hidden_size": 16, "num_hidden_layers": 1, "max_steps": 2}
@@ -113,3 +114,13 @@ def test_syllables_are_an_optional_input(encoder_folder, tmp_path, run_command):
     for kind, parts in sounds.items():
         assert tagger.tag(Transcript("", [Word("oslo", syllables=tuple(parts))])).tags == [f"B-{kind}"]
     assert len(tagger.tag(Transcript("", [Word("oslo")])).entities) == 1
+
+
+def test_case_is_an_optional_input_that_text_in_capitals_does_not_have(encoder_folder, tmp_path, run_command):
+    rows = [{"words": ["ask", word], "ner_tags": ["O", tag]} for word, tag in (("Bill", "B-PER"), ("bill", "O"))]
+    write_rows(rows * 16, tmp_path / "rows.jsonl")
+    flags = {"train_file": tmp_path / "rows.jsonl", "max_steps": 40, "lstm_size": 8, "output_dir": tmp_path / "out"}
+    assert run_command("train", "--use_case", model_name_or_path=encoder_folder, learning_rate=0.02, **flags) == 0
+    tagger = load_tagger(tmp_path / "out")
+    found = [tagger.tag(as_transcript(text)).tags[1] for text in ("ask Bill", "ask bill", "ASK BILL")]
+    assert found == ["B-PER", "O", "O"]

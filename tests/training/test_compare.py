@@ -17,7 +17,7 @@ def test_one_encoder_is_paired_over_taggers_and_several_over_encoders():
 
 def test_compare_adds_the_controls_and_resumes(corpus, encoder_folder, tmp_path, run_command, capsys):
     flags = {"dataset_name": corpus, "output_dir": tmp_path, "seeds": 2, "max_steps": 20, "lstm_size": 8}
-    flags |= {"learning_rate": 0.05, "model_name_or_path": encoder_folder, "pretraining_flags": "--max_steps 3"}
+    flags |= {"learning_rate": 0.05, "model_name_or_path": encoder_folder, "pretraining_flags": "--max_steps 3 --bf16"}
     assert run_command("compare", variants="nlr", format="json", **flags) == 0
     report = json.loads(capsys.readouterr().out)
     rows = {(row["system"], row["domain"]): row for row in report["rows"]}
