@@ -1,14 +1,17 @@
 """A checkpoint's model card, filled from what its config recorded of the training runs."""
 
+import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from huggingface_hub import EvalResult, ModelCardData
+from huggingface_hub import EvalResult, ModelCardData, RepoCard
 
 from .normalization import NORMALIZATIONS
 from .tags import OUTSIDE, split_tag
 
 GENERATED_MARK = "<!-- pause-bert rewrites this card at each publication. Delete this line to keep your edits. -->"
+_OWN_METADATA = ("language", "base_model", "library_name", "pipeline_tag", "tags", "model-index")
 _SCORES = {"f1": "F1", "precision": "Precision", "recall": "Recall", "eer": "EER", "ter": "TER", "uer": "UER"}
 _TAGGER_SNIPPET = """```python
 from transformers import pipeline
@@ -20,42 +23,38 @@ print(tagger([{{"word": "in", "start": 0.0, "end": 0.2}}, {{"word": "paris", "st
 _ENCODER_SNIPPET = """```python
 from transformers import AutoTokenizer, BertModel
 
-tokenizer = AutoTokenizer.from_pretrained({name!r}, trust_remote_code=True)
+tokenizer = AutoTokenizer.from_pretrained({name!r}, trust_remote_code=False)
 encoder = BertModel.from_pretrained({name!r})
 print(encoder(**tokenizer("call me in paris on monday", return_tensors="pt")).last_hidden_state.shape)
 ```"""
 _COMMAND_SNIPPET = "```sh\npause-bert tag call.json --model {name}\n```"
 
 
-def model_card(config: Mapping[str, Any], name: str, tags: Sequence[str] = ()) -> str:
-    """The text of README.md for the checkpoint that is called `name` and has this config.json."""
+def model_card(
+    config: Mapping[str, Any], name: str, tags: Sequence[str] = (), metadata: Mapping[str, Any] | None = None
+) -> str:
+    """The text of README.md for the checkpoint that is called `name` and has this config.json.
+
+    `metadata` is what the header holds besides what the config says, such as the licence.
+    """
     architecture = (config.get("architectures") or [""])[0]
     is_tagger = not architecture.endswith(("PreTraining", "Model"))
+    task = "token-classification" if is_tagger else "fill-mask"
     runs = config.get("training_runs") or []
-    last = runs[-1] if runs else {}
-    scores = last.get("scores", {})
-    results = [
-        EvalResult(
-            task_type="token-classification" if is_tagger else "fill-mask",
-            dataset_type=last["data"],
-            dataset_name=last["data"],
-            dataset_split=split,
-            metric_type=metric,
-            metric_value=value,
-        )
-        for split, values in scores.items()
-        for metric, value in values.items()
-    ]
-    base_model = next((run["base_model"] for run in runs if run.get("base_model")), None)
+    scores = runs[-1].get("scores", {}) if runs else {}
+    base_model = next((run["base_model"] for run in reversed(runs) if run.get("base_model") not in (None, name)), None)
     header = ModelCardData(
         model_name=name.rsplit("/", 1)[-1],
-        language=config.get("language"),
+        language=_language_code(config.get("language") or ""),
         base_model=base_model,
         library_name="transformers" if architecture else None,
-        pipeline_tag="token-classification" if is_tagger else "fill-mask",
+        pipeline_tag=task,
         tags=["pause-bert", "speech-transcripts", *tags],
-        eval_results=results or None,
+        eval_results=_results(task, runs[-1]["data"], scores) if scores else None,
     )
+    for key, value in (metadata or {}).items():
+        if key not in (*_OWN_METADATA, "model_name"):
+            header[key] = value
     snippet = _ENCODER_SNIPPET if not is_tagger else _TAGGER_SNIPPET if architecture else _COMMAND_SNIPPET
     what = "Finds named entities, with their times, in" if is_tagger else "A BERT encoder pre-trained on"
     sections = [
@@ -71,10 +70,39 @@ def model_card(config: Mapping[str, Any], name: str, tags: Sequence[str] = ()) -
         metrics = list(next(iter(scores.values())))
         rows = [[split, *(f"{values[metric]:.4f}" for metric in metrics)] for split, values in scores.items()]
         sections.append("## Scores\n\n" + _table(["Split", *(_SCORES.get(metric, metric) for metric in metrics)], rows))
-    limits = "It has seen only the data above. Expect it to do worse on other subjects, languages and recognisers."
+    limits = "Expect it to do worse on subjects, languages and recognisers that it was not trained on."
     if is_tagger:
         limits += " Entities do not nest, and none crosses a change of speaker or a pause of 2 s or more."
     return "\n\n".join([*sections, f"## Limits\n\n{limits}\n"])
+
+
+def is_edited(card: str) -> bool:
+    """Whether a card is someone's own. One with no text is not: the Hub writes that when asked for a licence."""
+    return GENERATED_MARK not in card and bool(RepoCard(card).text.strip())
+
+
+def renamed(card: str, old: str, new: str) -> str:
+    """The card, with snippets that load the checkpoint by its new name."""
+    return re.sub(rf"(model=|from_pretrained\(){re.escape(repr(old))}", lambda found: found[1] + repr(new), card)
+
+
+def _language_code(language: str) -> str | None:
+    """The Hub refuses a card whose language is anything but a bare ISO 639 code, such as en-US or English."""
+    code = re.split("[-_]", language.strip().lower())[0]
+    return code if re.fullmatch("[a-z]{2,3}", code) else None
+
+
+def _results(task: str, data: str, scores: Mapping[str, Mapping[str, float]]) -> list[EvalResult] | None:
+    """The entries of `model-index`, where a dataset's type is an id and only its name is free text."""
+    parts = (re.sub(r"[^\w.]+", "-", part, flags=re.ASCII).strip("-.") for part in data.split("/", 1))
+    data_id = "/".join(filter(None, parts)) or "unknown"
+    results = [
+        EvalResult(task, data_id, data, metric, value, dataset_split=split)
+        for split, values in scores.items()
+        for metric, value in values.items()
+        if math.isfinite(value)
+    ]
+    return results or None
 
 
 def _settings(config: Mapping[str, Any], base_model: str | None, is_tagger: bool) -> list[list[object]]:
@@ -87,7 +115,8 @@ def _settings(config: Mapping[str, Any], base_model: str | None, is_tagger: bool
         rows.append(["Pause objective", f"{config['pause_objective']}, weight {config['pause_weight']}"])
         rows.append(["Pause bins", "{:g} ms and {:g} ms".format(*config["pause_bins_ms"])])
     if is_tagger:
-        types = sorted({split_tag(label)[1] for label in config.get("id2label", {}).values() if label != OUTSIDE})
+        labels = config.get("labels") or config.get("id2label", {}).values()  # the feature CRF has a list
+        types = sorted({split_tag(label)[1] for label in labels if label != OUTSIDE})
         extras = [name for name in ("timing", "syllables") if config.get(f"use_{name}")]
         rows += [["Labels", ", ".join(types)], ["Inputs", ", ".join(["words", *extras])]]
     if is_tagger and "freeze_encoder" in config:

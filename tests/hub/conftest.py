@@ -10,9 +10,10 @@ import sys
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlparse
+from urllib.parse import parse_qs, unquote, urlparse
 
 import pytest
+from huggingface_hub import constants, get_session
 
 TOKEN = "hf_secret_of_the_tests"
 
@@ -53,8 +54,10 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply({})
         if self.headers.get("Authorization") != f"Bearer {TOKEN}":
             return self.reply({"error": "Invalid credentials"}, 401)
-        if path in ("/api/whoami-v2", "/api/validate-yaml"):
-            return self.reply({"name": "team"})
+        if path == "/api/whoami-v2":
+            return self.reply({"name": "team", "auth": {"accessToken": {"role": hub.role}}})
+        if path == "/api/validate-yaml":
+            return self.reply({"errors": hub.card_errors}, 400 if hub.card_errors else 200)
         if path == "/api/repos/create":
             asked = json.loads(body)
             name = f"{asked['organization'] or 'team'}/{asked['name']}"
@@ -73,6 +76,9 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply(
                 {"objects": [x | {"actions": {"upload": {"href": f"{hub.url}/lfs/{x['oid']}"}}} for x in wanted]}
             )
+        if action == "branch":
+            repo.branches[revision] = repo.sha("main")
+            return self.reply({})
         sha = repo.sha(revision or "main")
         if sha not in repo.commits:
             return self.reply({}, 404, X_Error_Code="RevisionNotFound")
@@ -95,9 +101,11 @@ class Handler(BaseHTTPRequestHandler):
                 files[value["path"]] = (
                     self.server.blobs[value["oid"]] if "oid" in value else base64.b64decode(value["content"])
                 )
+        branch = "refs/pr/1" if "create_pr=1" in self.path else branch
         sha = repo.branches[branch] = hashlib.sha1(f"{name} {len(repo.commits)}".encode()).hexdigest()
         repo.commits[sha] = files
-        self.reply({"commitUrl": f"{self.server.url}/{name}/commit/{sha}", "commitOid": sha})
+        url = f"{self.server.url}/{name}"
+        self.reply({"commitUrl": f"{url}/commit/{sha}", "commitOid": sha, "pullRequestUrl": f"{url}/discussions/1"})
 
     def read(self, repo, name, action, sha, rest, body):
         files = repo.commits[sha]
@@ -105,6 +113,8 @@ class Handler(BaseHTTPRequestHandler):
             {"type": "file", "path": x, "size": len(data), "oid": hashlib.sha1(data).hexdigest()}
             for x, data in files.items()
         ]
+        folders = {x.rpartition("/")[0] for x in files} - {""}
+        listing += [{"type": "directory", "path": x, "oid": sha} for x in folders]
         if action == "preupload":
             modes = [
                 (x["path"], "lfs" if x["path"].endswith((".safetensors", ".parquet")) else "regular")
@@ -112,16 +122,19 @@ class Handler(BaseHTTPRequestHandler):
             ]
             return self.reply({"files": [{"path": x, "uploadMode": mode, "shouldIgnore": False} for x, mode in modes]})
         if action == "refs":
-            tags = [{"name": tag, "ref": f"refs/tags/{tag}", "targetCommit": at} for tag, at in repo.tags.items()]
-            return self.reply({"branches": [], "converts": [], "tags": tags})
+            refs = {"branches": repo.branches, "tags": repo.tags, "converts": {}}
+            return self.reply(
+                {k: [{"name": x, "ref": x, "targetCommit": at} for x, at in named.items()] for k, named in refs.items()}
+            )
         if action in ("", "revision"):
             return self.reply(
                 {"id": name, "sha": sha, "private": repo.private, "siblings": [{"rfilename": x} for x in files]}
             )
-        if action == "tree" and not rest:
-            return self.reply(listing)
+        if action == "tree" and rest in {"", *folders}:
+            deep = "recursive=true" in self.path.lower() and not rest
+            return self.reply([entry for entry in listing if deep or entry["path"].rpartition("/")[0] == rest])
         if action == "paths-info":
-            return self.reply([entry for entry in listing if entry["path"] in unquote(body.decode())])
+            return self.reply([entry for entry in listing if entry["path"] in parse_qs(body.decode())["paths"]])
         if action == "resolve" and rest in files:
             return self.reply(files[rest], ETag=f'"{hashlib.sha1(files[rest]).hexdigest()}"', X_Repo_Commit=sha)
         return self.reply({}, 404, X_Error_Code="EntryNotFound", X_Repo_Commit=sha)
@@ -132,6 +145,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.token = f"http://127.0.0.1:{self.server_port}", TOKEN
         self.repos, self.blobs, self.on_upload = {}, {}, None
+        self.role, self.card_errors = "write", []
         own = {"HF_ENDPOINT": self.url, "HF_HOME": str(home), "HF_TOKEN": TOKEN, "HF_HUB_DISABLE_XET": "1"}
         self.home, self.env = home, {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | own
 
@@ -156,3 +170,21 @@ def hub(tmp_path_factory):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def local_hub(hub, monkeypatch):
+    """The stand-in, with this process's `HfApi` pointed at it. Loading by name still needs `hub.run`."""
+    settings = {"ENDPOINT": hub.url, "HF_HUB_CACHE": str(hub.home / "hub"), "HF_HUB_DISABLE_XET": True}
+    downloads = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, hub.url)
+    for name, value in (settings | {"HUGGINGFACE_CO_URL_TEMPLATE": downloads, "HF_HUB_OFFLINE": False}).items():
+        monkeypatch.setattr(constants, name, value)
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+
+    def stay_on_loopback(request):
+        if not str(request.url).startswith(f"{hub.url}/"):
+            pytest.fail(f"{request.url} is not the stand-in")
+
+    hooks = get_session().event_hooks
+    monkeypatch.setitem(hooks, "request", [stay_on_loopback, *hooks["request"]])
+    return hub

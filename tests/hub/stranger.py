@@ -15,11 +15,12 @@ def main(text):
     from huggingface_hub import hf_hub_download
 
     remote, result = {"trust_remote_code": True}, {"missing": []}
-    for loader, name in (("AutoModelForTokenClassification", "tagger"), ("AutoModelForPreTraining", "encoder")):
-        model, info = getattr(transformers, loader).from_pretrained(f"team/{name}", output_loading_info=True, **remote)
-        result["missing"] += info["missing_keys"]
+    for loader, name in (("AutoModelForPreTraining", "encoder"), ("AutoModelForTokenClassification", "tagger")):
         card = Path(hf_hub_download(f"team/{name}", "README.md")).read_text()
         exec(re.search(r"```python\n(.*?)```", card, re.DOTALL)[1], {})
+        result[f"{name} card ran remote code"] = any("pause_bert" in x and "." in x for x in sys.modules)
+        model, info = getattr(transformers, loader).from_pretrained(f"team/{name}", output_loading_info=True, **remote)
+        result["missing"] += info["missing_keys"]
     for version in ("v1.0", "v2.0"):
         result[version] = transformers.pipeline("spoken-ner", model="team/tagger", revision=version, **remote)(text)
     stock = transformers.pipeline(

@@ -56,6 +56,8 @@ def test_a_process_without_the_package_loads_tags_and_fine_tunes(hub, published,
     ours = pipeline("spoken-ner", model=tagger_folder)(TEXT)
     assert len(ours) == 3
     assert result["missing"] == []
+    assert not result["encoder card ran remote code"]
+    assert result["tagger card ran remote code"]
     assert result["v1.0"] == ours != result["v2.0"]
     assert result["stock"] == [[entity["type"], entity["text"]] for entity in ours]
     assert [(entity["type"], entity["text"]) for entity in result["tuned"]] == [("VEHICLE", "a train")]
