@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from pause_bert.cli import report
 from pause_bert.cli.options import add_syllable_options
-from pause_bert.corpus import Row, write_rows
+from pause_bert.corpus import Row, to_rows, write_rows
 from pause_bert.corpus.writing import write_json_lines
 from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS
-from pause_bert.transcripts import read_as_rows
+from pause_bert.transcripts import read_as_rows, read_transcripts
 from pause_bert.transcripts.batch import Batch, find_files, started
 
 
@@ -22,6 +22,9 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add("--domain", help="the domain of rows that have none; reports are split by it")
     add("--long-pause-ms", type=float, default=LONG_PAUSE_MS, help="this pause ends a row (default: %(default).0f)")
     add("--max-words", type=int, default=MAX_UTTERANCE_WORDS, help="most words in a row (default: %(default)s)")
+    add(
+        "--reference", metavar="PATH", help="labelled transcripts of the same recordings; their labels are carried over"
+    )
     add_syllable_options(parser)
     add("--language", default="en", help="of the syllables (default: %(default)s)")
     arguments = parser.parse_intermixed_args(argv)
@@ -33,9 +36,19 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
 def main(argv: list[str]) -> int:
     arguments = parse_arguments(argv)
     files = find_files(arguments.files)
+    inputs, references = [*files, *filter(None, [arguments.syllables])], None
+    if arguments.reference:
+        from pause_bert.scoring.references import References
+
+        labelled = find_files([arguments.reference])
+        inputs, references = inputs + labelled, References(labelled)
 
     def read(file: str) -> Iterator[Row]:
-        rows = read_as_rows(file, arguments.domain, arguments.long_pause_ms, arguments.max_words)
+        cutting = arguments.domain, arguments.long_pause_ms, arguments.max_words
+        if references is None:
+            rows = read_as_rows(file, *cutting)
+        else:
+            rows = (row for heard in read_transcripts(file) for row in to_rows(references.label(heard, file), *cutting))
         if stream := arguments.syllables:
             from pause_bert.syllables.add import with_stream
 
@@ -51,6 +64,5 @@ def main(argv: list[str]) -> int:
         if arguments.output in (None, "-"):
             write_json_lines(rows or (), sys.stdout.buffer)
         else:
-            inputs = [*files, arguments.syllables] if arguments.syllables else files
             write_rows(rows or (), arguments.output, overwrite=arguments.overwrite, inputs=inputs)
     return 1 if batch.failures else 0

@@ -139,3 +139,10 @@ def test_a_stream_of_another_recording_fails_that_file_alone(command, save, corp
     flags = "--model", tmp_path / "crf", "--syllables", save(CTM, "second.ctm"), "--format", "conll"
     status, out, err = command("tag", *files, *flags)
     assert (status, out.count("ada"), err.count("error:")) == (1, 1, 1) and "other" in err
+
+
+def test_convert_carries_labels_over_and_names_a_call_without_a_reference(command, save):
+    reference = save("Ask O\nAdah B-PER\nnow O\n", "labels/call.conll").parent
+    status, out, err = command("convert", save(CTM), save("hello", "other.txt"), "--reference", reference)
+    assert (status, [row["ner_tags"] for row in lines(out)]) == (1, [["O", "B-PER"], ["O"]])
+    assert "other.txt: no reference is named 'other'" in err
