@@ -10,6 +10,7 @@ import torchcrf
 import transformers
 from torch import nn
 
+from benchmarks.stock_tagger import stock_example
 from pause_bert import PauseBertForPreTraining, PreTrainingCollator, encode_corpus, read_rows
 from pause_bert.models.tags import bio_labels
 from pause_bert.scoring.entities import score_tags
@@ -90,7 +91,7 @@ def frozen_tagger(ours: bool, encoder: str, path: Path) -> tuple[float, Any]:
         else:
             labels, tokenizer = bio_labels(types), transformers.AutoTokenizer.from_pretrained(encoder)
             model, start = PlainTagger(encoder, len(labels)), time.perf_counter()
-            examples = [_stock_example(row, tokenizer, labels) for row in rows]
+            examples = [stock_example(row, tokenizer, labels) for row in rows]
             schedule = {"num_train_epochs": 10, "learning_rate": 5e-3, "warmup_steps": 0.05}
             collator = transformers.DataCollatorForTokenClassification(tokenizer)
             trainer = transformers.Trainer(
@@ -105,11 +106,3 @@ def frozen_tagger(ours: bool, encoder: str, path: Path) -> tuple[float, Any]:
         batches = (collator(examples[start : start + 32]) for start in range(0, len(examples), 32))
         found = [[labels[tag] for tag in path] for batch in batches for path in model.eval()(**batch)]
     return seconds, [1 - score_tags([row["ner_tags"] for row in rows], found)["ter"]]
-
-
-def _stock_example(row: dict[str, Any], tokenizer: Any, labels: list[str]) -> dict[str, list[int]]:
-    encoding = tokenizer(row["words"], is_split_into_words=True)
-    owners = encoding.word_ids()
-    firsts = (None if word == before else word for before, word in zip([None, *owners], owners, strict=False))
-    tags = [-100 if word is None else labels.index(row["ner_tags"][word]) for word in firsts]
-    return {"input_ids": encoding["input_ids"], "labels": tags}
