@@ -5,4 +5,5 @@ import sys
 from pause_bert.cli import main
 
 if __name__ == "__main__":
-    sys.exit(main(["pretrain", *sys.argv[1:]]))
+    sys.argv.insert(1, "pretrain")
+    sys.exit(main())

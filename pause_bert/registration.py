@@ -10,13 +10,13 @@ from transformers import (
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from pause_bert.models.configuration_pause_bert import PauseBertConfig
+from pause_bert.models.formats import DEFAULT_MODEL
 from pause_bert.models.modeling_pause_bert import (
     BertLstmCrfForTokenClassification,
     PauseBertForPreTraining,
     PauseBertModel,
 )
 from pause_bert.models.pipeline_spoken_ner import SpokenNerPipeline
-from pause_bert.models.formats import DEFAULT_MODEL
 
 AutoConfig.register(PauseBertConfig.model_type, PauseBertConfig)
 AutoModel.register(PauseBertConfig, PauseBertModel)

@@ -14,6 +14,7 @@ from transformers.models.whisper.tokenization_whisper import TO_LANGUAGE_CODE
 
 from pause_bert.audio.pieces import SAMPLE_RATE
 from pause_bert.errors import InputError
+from pause_bert.models.checkpoint import safe_options
 from pause_bert.models.normalization import normalize
 from pause_bert.models.words import Word
 from pause_bert.tagging.loading import explaining_failure, read_config
@@ -39,7 +40,7 @@ class Transducer(Recognizer):
         if device is None:
             device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         self.processor = AutoProcessor.from_pretrained(name, trust_remote_code=False)
-        self.model = AutoModelForTDT.from_pretrained(name, use_safetensors=True).to(device)
+        self.model = AutoModelForTDT.from_pretrained(name, trust_remote_code=False, **_safe_options(name)).to(device)
 
     def recognize(self, samples: np.ndarray) -> list[Word]:
         inputs = self.processor(samples, sampling_rate=SAMPLE_RATE).to(self.model.device, dtype=self.model.dtype)
@@ -120,5 +121,9 @@ def _pipeline(name: str, device: Device) -> Any:
         name,
         device=device,
         trust_remote_code=False,
-        model_kwargs={"use_safetensors": True},
+        model_kwargs=_safe_options(name),
     )
+
+
+def _safe_options(name: str) -> dict[str, bool]:
+    return safe_options(name, read_config(name))

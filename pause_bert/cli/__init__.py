@@ -47,6 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Imports and transcripts make millions of lasting objects, which the collector would walk again and again.
         gc.set_threshold(200_000, 10, 10)
         atexit.register(gc.freeze)
+        # Or loading a model that has only pickled weights would open a pull request on its repository.
+        os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     command = parser.parse_args(argv[:1]).command
     try:
         status: int = import_module(f"pause_bert.cli.{command}").main(list(argv[1:]))

@@ -64,6 +64,8 @@ class CheckpointMixin:
         # By default, transformers fetches compiled layers from the Hub for some encoders, such as ModernBERT.
         kwargs.setdefault("use_kernels", False)
         trusted = bool(kwargs.get("trust_remote_code"))  # None would make the tokenizer ask at the terminal
+        if not trusted:
+            refuse_hub_kernels(name, saved)
         source = None
         if saved.get("model_type") != PauseBertConfig.model_type:
             source = AutoConfig.from_pretrained(name, trust_remote_code=False, **options)
@@ -122,6 +124,23 @@ class CheckpointMixin:
         with TemporaryDirectory() as folder:
             self.save_pretrained(folder, max_shard_size=max_shard_size)
             return publish_checkpoint(Path(folder), repo_id, tags=keywords, **options)
+
+
+def safe_options(name: str, config: Mapping[str, Any], trusted: bool = False, **hub_options: Any) -> dict[str, bool]:
+    """Check a stock checkpoint as ours are checked, and return the options that load it as safely."""
+    refuse_pickles(name, config, **hub_options)
+    if not trusted:
+        refuse_hub_kernels(name, config)
+    return {"use_safetensors": True, "use_kernels": False}
+
+
+def refuse_hub_kernels(name: str, config: Mapping[str, Any]) -> None:
+    """Raise ValueError if a config names a repository of compiled code, which transformers would fetch and run."""
+    for key, value in config.items():
+        if key.endswith("_implementation") and "/" in str(value):
+            raise ValueError(f"{name} runs code from {value}; allow remote code if you trust it")
+        if isinstance(value, Mapping):
+            refuse_hub_kernels(name, value)
 
 
 def refuse_pickles(name: str, config: Mapping[str, Any], **hub_options: Any) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData, RepoCard
 
+from .encoding import optional_inputs
 from .normalization import NORMALIZATIONS
 from .tags import OUTSIDE, split_tag
 
@@ -117,8 +118,7 @@ def _settings(config: Mapping[str, Any], base_model: str | None, is_tagger: bool
     if is_tagger:
         labels = config.get("labels") or config.get("id2label", {}).values()  # the feature CRF has a list
         types = sorted({split_tag(label)[1] for label in labels if label != OUTSIDE})
-        extras = [name for name in ("timing", "syllables") if config.get(f"use_{name}")]
-        rows += [["Labels", ", ".join(types)], ["Inputs", ", ".join(["words", *extras])]]
+        rows += [["Labels", ", ".join(types)], ["Inputs", ", ".join(["words", *optional_inputs(config)])]]
     if is_tagger and "freeze_encoder" in config:
         rows.append(["Encoder", "frozen" if config["freeze_encoder"] else "fine-tuned"])
     return rows

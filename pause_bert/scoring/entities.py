@@ -131,3 +131,8 @@ def _encode(
         return _Side(tags, kinds, ends)
 
     return list(types), side(encoded[0]), side(encoded[1])
+
+
+def headline(scores: dict[str, Any]) -> dict[str, float]:
+    """The overall figures, without the tables by type and domain."""
+    return {name: value for name, value in scores.items() if isinstance(value, float)}

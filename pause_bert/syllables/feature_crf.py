@@ -101,10 +101,11 @@ class FeatureCrfTagger:
             trainer.train(str(path))
             return cls(path.read_bytes(), list(labels), settings)
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        """Write the two files of a model into `folder`."""
+    def save(self, folder: str | Path, *, overwrite: bool = False, training_runs: Sequence[dict] = ()) -> None:
+        """Write the two files of a model into `folder`. A model card is made from `training_runs`."""
         config = {"model_type": MODEL_TYPE, "format_version": FORMAT_VERSION, **asdict(self.settings)}
         config |= {"labels": self.labels, "weights_sha256": hashlib.sha256(self._weights).hexdigest()}
+        config["training_runs"] = list(training_runs)
         with (
             new_file(Path(folder, CONFIG_FILE), overwrite=overwrite) as config_file,
             new_file(Path(folder, WEIGHTS_FILE), overwrite=overwrite) as weights_file,

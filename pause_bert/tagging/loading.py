@@ -42,10 +42,13 @@ def load_model(name: str, revision: str | None, trust_remote_code: bool, config:
 
     from transformers import AutoModelForTokenClassification, AutoTokenizer
 
+    from pause_bert.models.checkpoint import safe_options
+
+    safe = safe_options(name, config, trust_remote_code, revision=revision)
     options = {"revision": revision or "main", "trust_remote_code": trust_remote_code}
     with quiet_transformers():
         model, info = AutoModelForTokenClassification.from_pretrained(
-            name, use_safetensors=True, output_loading_info=True, dtype="float32", **options
+            name, output_loading_info=True, dtype="float32", **safe, **options
         )
         tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if info["missing_keys"]:

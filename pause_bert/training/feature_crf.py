@@ -11,7 +11,7 @@ from pause_bert.corpus.reading import NoSuchSplit
 from pause_bert.errors import InputError
 from pause_bert.files import new_file
 from pause_bert.models.words import Transcript
-from pause_bert.scoring.entities import score_tags
+from pause_bert.scoring.entities import headline, score_tags
 from pause_bert.syllables.feature_crf import CONFIG_FILE, WEIGHTS_FILE, FeatureCrfTagger, FeatureSettings
 
 logger = logging.getLogger(__name__)
@@ -74,7 +74,10 @@ def train_and_score(
         for split, rows in splits.items()
         if split != "train"
     }
-    tagger.save(folder, overwrite=True)
+    run = {"stage": "feature CRF", "data": "local corpus", "rows": len(splits["train"]), "steps": max_iterations}
+    run["words"] = sum(len(row["words"]) for row in splits["train"])
+    run["scores"] = {split: headline(values) for split, values in scores.items()}
+    tagger.save(folder, overwrite=True, training_runs=[run])
     with new_file(Path(folder, SCORES_FILE), overwrite=True) as path:
         path.write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
     return scores

@@ -17,6 +17,7 @@ from pause_bert.errors import InputError
 from pause_bert.hub import check_destination, publish
 from pause_bert.models.encoding import Example
 from pause_bert.models.networks import suits_bfloat16
+from pause_bert.scoring.entities import headline
 from pause_bert.tagging.loading import explaining_failure, read_config
 from pause_bert.training.arguments import CorpusArguments, ModelArguments, RunArguments
 from pause_bert.training.examples import ExampleMaker
@@ -167,11 +168,6 @@ def evaluating(model: Any) -> Iterator[None]:
     model.eval()
     yield
     model.train(was_training)
-
-
-def headline(scores: Scores) -> dict[str, float]:
-    """The overall figures, without the tables by type and domain."""
-    return {name: value for name, value in scores.items() if isinstance(value, float)}
 
 
 def silence(trainer: Any) -> None:

@@ -75,7 +75,8 @@ def training_source(corpus: CorpusArguments, seed: int) -> Source:
 
 def public_name(corpus: CorpusArguments) -> str:
     """What a model card may call the data: the user's name for it or its name on the Hub, never a local path."""
-    on_hub = corpus.dataset_name and not corpus.train_file and corpus_files(corpus.dataset_name) is None
+    has_files = corpus.train_file or corpus.validation_file or corpus.test_file
+    on_hub = corpus.dataset_name and not has_files and corpus_files(corpus.dataset_name) is None
     if on_hub and not Path(str(corpus.dataset_name)).exists():
         return corpus.data_name or str(corpus.dataset_name)
     return corpus.data_name or "local corpus"
