@@ -25,8 +25,6 @@ class Candidate(NamedTuple):
     end: int
     heard: str
     name: int
-    similarity: float = 1.0  # of their sound keys
-    runner_up: float = 0.0  # the best similarity of any other name
 
 
 class CandidateFinder:
@@ -58,15 +56,14 @@ class CandidateFinder:
         texts = sorted(places, key=suspicion.__getitem__, reverse=True)[:limit]
         cutoffs = [_SUSPECT_CUTOFF if suspicion[text] >= _SUSPECT else _ORDINARY_CUTOFF for text in texts]
         spelt = [0] * len(signs)  # the length of the longest name that each word helps to spell
-        for start, end, text, *_ in exact:
+        for start, end, text, _ in exact:
             spelt[start:end] = [max(length, len(text)) for length in spelt[start:end]]
         near = []
         for text, found in zip(texts, self._index.search(texts, cutoffs), strict=True):
-            for rank, (position, similarity) in enumerate(found):
+            for position, _ in found:
                 name = self._distinct[position]
-                runner_up = found[0][1] if rank else found[1][1] if len(found) > 1 else 0.0
                 near += [
-                    Candidate(start, end, text, name, similarity, runner_up)
+                    Candidate(start, end, text, name)
                     for start, end in places[text]
                     if len(self.plain[name]) > max(spelt[start:end])  # a name heard rightly gives way only to a longer
                 ]

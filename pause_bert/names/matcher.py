@@ -1,94 +1,70 @@
 """Giving entities the listed name that they sound like."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from pause_bert.errors import InputError
 from pause_bert.models.entities import Tagged, time_entities
 from pause_bert.models.tags import Span, spans_to_tags
 from pause_bert.names.candidates import Candidate, CandidateFinder
-from pause_bert.names.evidence import Terms, Witness
+from pause_bert.names.evidence import Judge
 from pause_bert.names.hearing import AMOUNTS, ARTICLES, RARE, Hearing, load_vocabulary
 from pause_bert.names.listing import ListedName, read_names
-from pause_bert.names.weights import probability
 from pause_bert.syllables.phones import language_code
 from pause_bert.syllables.pronunciation import pronounce
 
-THRESHOLD = 0.5
 UNTYPED = "NAME"
 _LIKELY = 0.5
-
-
-class Findings(NamedTuple):
-    """The runs of words that spell a listed name, and those that come near one, with their evidence."""
-
-    tagged: Tagged
-    hearing: Hearing
-    exact: list[Candidate]
-    near: list[tuple[Candidate, Terms]]
 
 
 class NameMatcher:
     """Matches tagged transcripts to one list of names.
 
-    A misheard name is corrected when the estimated probability that this is right reaches `threshold`.
+    With a `leniency` of 1, each misheard name counts as having one more sign in its favour; with -1, one fewer.
     """
 
-    def __init__(self, names: Iterable[str | ListedName], language: str = "en", threshold: float = THRESHOLD) -> None:
-        if not 0 <= threshold <= 1:
-            raise InputError(f"the threshold for names is {threshold}; give a probability from 0 to 1")
-        self.language, self.threshold = language_code(language), threshold
+    def __init__(self, names: Iterable[str | ListedName], language: str = "en", leniency: float = 0) -> None:
+        self.language = language_code(language)
         self.names = [ListedName(name) if isinstance(name, str) else name for name in names]
         self._vocabulary = load_vocabulary(self.language)
         pronounce(["name"], self.language)  # a missing extra shows now, and not after the tagger has run
         self._finder = CandidateFinder([name.text for name in self.names])
-        self._witness = Witness(self._finder.plain, self._vocabulary, self.language)
+        self._judge = Judge(self._finder.plain, self._vocabulary, self.language, leniency)
 
     @classmethod
-    def from_file(cls, path: str | Path, language: str = "en", threshold: float = THRESHOLD) -> Self:
+    def from_file(cls, path: str | Path, language: str = "en", leniency: float = 0) -> Self:
         """Read a list with one name a line, and optionally its type in a second column."""
-        return cls(read_names(path), language, threshold)
+        return cls(read_names(path), language, leniency)
 
     def match(self, tagged: Tagged) -> Tagged:
         """Set `match` on the entities that are listed names, and add entities for those that the tagger missed.
 
-        A name whose edges differ from the tagger's replaces the entities that it overlaps. Words never change.
+        The clearest corrections come first, then the longest exact spellings. A name whose edges differ from the
+        tagger's replaces the entities that it overlaps. Words never change.
         """
-        found = self.search(tagged)
-        return self.decide(found, [probability(terms) for _, terms in found.near])
-
-    def search(self, tagged: Tagged) -> Findings:
-        """The first half of `match`: every reading that it considers."""
         hearing = Hearing(tagged, self._vocabulary)
         exact, near = self._finder.find(hearing)
-        return Findings(tagged, hearing, exact, self._witness.gather(near, exact, hearing))
-
-    def decide(self, found: Findings, probabilities: Sequence[float]) -> Tagged:
-        """The second half: take the likeliest corrections, then the longest exact spellings, with no overlap."""
-        hearing = found.hearing
         chosen: dict[Candidate, float] = {}
         taken: set[int] = set()
         redrawn: set[int] = set()  # the other words of the entities that chosen names replace
 
-        def take(candidate: Candidate, score: float) -> None:
+        def take(candidate: Candidate) -> None:
             if taken.isdisjoint(words := range(candidate.start, candidate.end)):
-                chosen[candidate] = score
+                chosen[candidate] = max(_LIKELY, *hearing.in_name[words.start : words.stop])
                 taken.update(words)
                 redrawn.update(hearing.cuts(candidate.start, candidate.end))
 
-        likely = [(p, c) for p, (c, _) in zip(probabilities, found.near, strict=True) if p >= self.threshold]
-        for score, candidate in sorted(likely, reverse=True):
-            take(candidate, score)
-        for candidate in sorted(found.exact, key=lambda candidate: candidate.start - candidate.end):
+        for candidate in self._judge.corrections(near, hearing):
+            take(candidate)
+        for candidate in sorted(exact, key=lambda candidate: candidate.start - candidate.end):
             start, end = candidate.start, candidate.end
             # "Goldman Sachs Asset Management" stays whole when "Goldman Sachs" is listed.
             splits = any(hearing.plain[at] not in ARTICLES and at not in redrawn for at in hearing.cuts(start, end))
             if hearing.is_entity(start, end) or (not splits and self._stands_out(hearing, candidate)):
-                take(candidate, max(_LIKELY, *hearing.in_name[start:end]))
-        return self._apply(found.tagged, chosen)
+                take(candidate)
+        return self._apply(tagged, chosen)
 
     def _stands_out(self, hearing: Hearing, candidate: Candidate) -> bool:
         """Whether words that spell a name are unlikely to be meant as ordinary words."""

@@ -89,10 +89,14 @@ def test_name_is_found_in_a_long_list():
     assert found("thanks steve/B-PER humphries/I-PER", names) == [("PER", "steve humphries", "Steve Humphreys")]
 
 
-@pytest.mark.parametrize("options", [{"language": "xx"}, {"threshold": 50}])
-def test_bad_options(options):
+def test_leniency_decides_a_doubtful_name():
+    assert found("ask steve/B-PER hunters/I-PER", leniency=-5)[0][2] is None
+    assert found("ask steve/B-PER hunters/I-PER", leniency=5)[0][2] == "Steve Humphreys"
+
+
+def test_unknown_language():
     with pytest.raises(InputError):
-        NameMatcher(NAMES, **options)
+        NameMatcher(NAMES, language="xx")
 
 
 WORDS = st.sampled_from(
@@ -103,7 +107,7 @@ WORDS = st.sampled_from(
 @given(st.lists(st.tuples(WORDS, st.sampled_from(["O", "O", "B-PER", "I-PER", "I-DATE"])), max_size=12))
 def test_tags_and_entities_always_agree(pairs):
     before = tagged(" ".join(map("/".join, pairs)))
-    after = NameMatcher(NAMES, threshold=0.05).match(before)
+    after = NameMatcher(NAMES, leniency=5).match(before)
     assert find_spans(after.tags) == [(e.type, e.start_word, e.end_word) for e in after.entities]
     assert all((e.start, e.end) == (e.start_word, e.end_word) for e in after.entities)
     matched = {index for e in after.entities if e.match for index in range(e.start_word, e.end_word)}
