@@ -5,10 +5,12 @@ import sys
 from collections.abc import Iterator
 
 from pause_bert.cli import report
-from pause_bert.cli.options import add_syllable_options
+from pause_bert.cli.options import add_model_options, add_syllable_options
 from pause_bert.corpus import Row, to_rows, write_rows
 from pause_bert.corpus.writing import write_json_lines
 from pause_bert.models.words import LONG_PAUSE_MS, MAX_UTTERANCE_WORDS
+from pause_bert.tagging import load_tagger
+from pause_bert.tagging.rows import label_rows, with_new_names
 from pause_bert.transcripts import read_as_rows, read_transcripts
 from pause_bert.transcripts.batch import Batch, find_files, started
 
@@ -25,11 +27,17 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add(
         "--reference", metavar="PATH", help="labelled transcripts of the same recordings; their labels are carried over"
     )
+    add("--model", help="a tagger that labels the rows that have no labels")
+    add_model_options(parser)
+    add("--new-names", action="store_true", help="keep only rows with a name that the kept ones have less than twice")
+    add("--spoken", type=float, default=0, metavar="SHARE", help="rewrite this share of rows with numbers in words")
     add_syllable_options(parser)
-    add("--language", default="en", help="of the syllables (default: %(default)s)")
+    add("--language", default="en", help="of the syllables and of --spoken (default: %(default)s)")
     arguments = parser.parse_intermixed_args(argv)
     if not (arguments.max_words > 0 and arguments.long_pause_ms > 0):
         parser.error("--max-words and --long-pause-ms must be above 0")
+    if not 0 <= arguments.spoken <= 1:
+        parser.error("--spoken is a share, from 0 to 1")
     return arguments
 
 
@@ -61,8 +69,23 @@ def main(argv: list[str]) -> int:
         rows = started(batch.read(read, lambda row: row["recording"]))
         if rows is None and batch.failures:
             return 1
+        rows = _for_training(rows or iter(()), arguments)
         if arguments.output in (None, "-"):
-            write_json_lines(rows or (), sys.stdout.buffer)
+            write_json_lines(rows, sys.stdout.buffer)
         else:
-            write_rows(rows or (), arguments.output, overwrite=arguments.overwrite, inputs=inputs)
+            write_rows(rows, arguments.output, overwrite=arguments.overwrite, inputs=inputs)
     return 1 if batch.failures else 0
+
+
+def _for_training(rows: Iterator[Row], arguments: argparse.Namespace) -> Iterator[Row]:
+    """The rows after `--model`, `--new-names` and `--spoken`. Nothing is loaded until the first is asked for."""
+    if arguments.model:
+        options = {name: getattr(arguments, name) for name in ("revision", "trust_remote_code", "device")}
+        rows = label_rows(load_tagger(arguments.model, **options), rows)
+    if arguments.new_names:
+        rows = with_new_names(rows)
+    if arguments.spoken:
+        from pause_bert.corpus.spoken import as_spoken
+
+        rows = as_spoken(rows, arguments.spoken, arguments.language)
+    yield from rows

@@ -8,9 +8,8 @@ from pause_bert.errors import missing_extra
 from pause_bert.models.entities import Tagged
 from pause_bert.models.words import cut_utterances
 from pause_bert.names.spelling import plain
+from pause_bert.scoring.name_types import AMOUNTS
 
-# Entities of these types are no names. Any other type, whichever tagger it comes from, counts as one.
-AMOUNTS = frozenset(["CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"])
 ARTICLES = frozenset(["the", "der", "die", "das", "le", "la", "les"])
 RARE = 3.0  # on the Zipf scale: once in a million words
 _SENTENCE_END = (".", "?", "!")

@@ -10,8 +10,9 @@ from pause_bert.models.entities import Tagged, time_entities
 from pause_bert.models.tags import Span, spans_to_tags
 from pause_bert.names.candidates import Candidate, CandidateFinder
 from pause_bert.names.evidence import Judge
-from pause_bert.names.hearing import AMOUNTS, ARTICLES, RARE, Hearing, load_vocabulary
+from pause_bert.names.hearing import ARTICLES, RARE, Hearing, load_vocabulary
 from pause_bert.names.listing import ListedName, read_names
+from pause_bert.scoring.name_types import AMOUNTS
 from pause_bert.syllables.phones import language_code
 from pause_bert.syllables.pronunciation import pronounce
 

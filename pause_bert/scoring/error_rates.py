@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
+from pause_bert.corpus.spoken import spoken_form
 from pause_bert.models.normalization import normalize
 from pause_bert.scoring.alignment import align
 from pause_bert.scoring.pairing import Pair
-from pause_bert.scoring.projection import _spoken_form
 from pause_bert.syllables.pronunciation import syllabify, word_syllables
 
 
 def as_spoken(words: Iterable[str], language: str) -> list[str]:
     """The words in lower case, without punctuation, split at hyphens and with numbers spelled out."""
-    return [piece for word in words if normalize(word) for piece in _spoken_form(word, language)]
+    return [piece for word in words if normalize(word) for piece in spoken_form(word, language)]
 
 
 def word_errors(pairs: Sequence[Pair], language: str) -> dict[str, float]:

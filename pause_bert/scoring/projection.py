@@ -1,22 +1,14 @@
 """Carry entity labels from a reference transcript over to what a recogniser heard."""
 
-import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
-from num2words import CONVERTER_CLASSES, num2words
-
-from pause_bert.models.normalization import normalize
+from pause_bert.corpus.spoken import spoken_form
 from pause_bert.models.tags import OUTSIDE, Span, find_spans, spans_to_tags, to_bio
 from pause_bert.models.words import Transcript
 from pause_bert.scoring.alignment import align
-
-_NUMBER = re.compile(r"(\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,9})(\.\d{1,6})?(st|nd|rd|th)?")
-_YEAR = re.compile(r"(19|20)\d\d")
-_PIECE = re.compile(r"[^\s$€£,.-]+")
 
 
 def project_labels(reference: Transcript, hypothesis: Transcript) -> Transcript:
@@ -74,23 +66,5 @@ def _shared_letters(said: list[str], heard: list[str]) -> Iterator[tuple[int, in
 
 def _spoken(words: Sequence[str], language: str) -> tuple[list[str], list[int]]:
     """The words as they are said, and for each the index of the written word."""
-    forms = [_spoken_form(word, language) for word in words]
+    forms = [spoken_form(word, language) for word in words]
     return [piece for form in forms for piece in form], [index for index, form in enumerate(forms) for _ in form]
-
-
-@lru_cache(maxsize=1 << 16)
-def _spoken_form(word: str, language: str) -> tuple[str, ...]:
-    text, language = normalize(word), language[:2].lower()
-    if language in CONVERTER_CLASSES:
-        text = _NUMBER.sub(lambda number: f" {_spell(number, language)} ", text)
-    return tuple(_PIECE.findall(text.replace("%", " percent"))) or (word,)
-
-
-def _spell(number: re.Match[str], language: str) -> str:
-    digits, decimals, suffix = number.groups("")
-    if language != "en":  # the marks for thousands, decimals and ordinals differ
-        return " ".join(num2words(int(part), lang=language) for part in re.findall(r"\d+", number[0])) + suffix
-    if digits == "000":  # the tail of "748 000"
-        return "thousand"
-    form = "cardinal" if decimals else "ordinal" if suffix else "year" if _YEAR.fullmatch(digits) else "cardinal"
-    return str(num2words(digits.replace(",", "") + decimals, to=form))

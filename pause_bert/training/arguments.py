@@ -43,7 +43,7 @@ class ModelArguments:
         None, "How words are rewritten. Default: the checkpoint's, else spoken.", choices=list(NORMALIZATIONS)
     )
     language: str | None = flag(None, "The corpus's language, such as en. Tagging warns about files in another.")
-    encoder_dropout: float | None = flag(None, "Default: 0 in pre-training, the checkpoint's in fine-tuning.")
+    encoder_dropout: float = flag(0.0, "Dropout inside the encoder while it is trained.")
 
 
 @dataclass
@@ -108,7 +108,7 @@ class TaggerOptions(ModelArguments):
 
     tagger: str = flag("neural", "feature-crf has flags of its own; add --help.", choices=["neural", "feature-crf"])
     fine_tune_encoder: bool = flag(False, "Train the encoder too. By default it is frozen.")
-    encoder_learning_rate: float | None = flag(None, "With --fine_tune_encoder. Default: 0.04 / the encoder's width.")
+    encoder_learning_rate: float | None = flag(None, "With --fine_tune_encoder. Default: 0.075 / encoder width.")
     lstm_size: int | None = flag(None, "Hidden size of each LSTM direction. Default: 128.")
     tagger_dropout: float | None = flag(None, "Dropout before and after the LSTM. Default: 0.1.")
     constrain_tags: bool | None = flag(None, "Forbid illegal BIO moves. Default: true.", **_SWITCH)

@@ -41,7 +41,7 @@ def pretrain(options: PreTrainingOptions, corpus: CorpusArguments, arguments: Ru
     model, tokenizer = _build(options, counts)
     if arguments.learning_rate is None:  # wider encoders need smaller steps: 8e-4 at width 128, 1.3e-4 at 768
         arguments.learning_rate = 0.1 / model.config.hidden_size
-    set_encoder_dropout(model, options.encoder_dropout or 0.0)
+    set_encoder_dropout(model, options.encoder_dropout)
     maker = ExampleMaker(tokenizer, model)
     held_out = {split: list(maker(rows)) for split in ("validation", "test") if (rows := find_source(corpus, split))}
     collator = PreTrainingCollator(

@@ -154,11 +154,11 @@ def load_model(model_class: Any, options: ModelArguments, **settings: Any) -> tu
     return model, model.get_tokenizer()
 
 
-def set_encoder_dropout(model: Any, rate: float | None) -> None:
+def set_encoder_dropout(model: Any, rate: float) -> None:
     """Change the encoder's dropout for this run. The config keeps the checkpoint's, for whoever fine-tunes it next."""
-    for module in model.bert.modules() if rate is not None else ():
+    for module in model.bert.modules():
         if isinstance(module, nn.Dropout):
-            module.p = float(rate or 0)
+            module.p = rate
 
 
 @contextmanager

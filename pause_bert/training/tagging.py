@@ -10,7 +10,7 @@ import orjson
 import torch
 from transformers import set_seed
 
-from pause_bert.corpus import Row, row_words
+from pause_bert.corpus import Row
 from pause_bert.errors import InputError
 from pause_bert.files import new_file
 from pause_bert.models.encoder_cache import EncoderCache
@@ -19,11 +19,11 @@ from pause_bert.models.entities import Tagger
 from pause_bert.models.networks import for_inference, torch_tagger
 from pause_bert.models.tags import bio_labels
 from pause_bert.models.word_tagger import BATCH_TOKENS
-from pause_bert.models.words import Transcript
 from pause_bert.registration import BertLstmCrfForTokenClassification
 from pause_bert.scoring.metric import EntityMetric
 from pause_bert.tagging import load_tagger
 from pause_bert.tagging.loading import read_config
+from pause_bert.tagging.rows import predict_rows
 from pause_bert.training.arguments import CorpusArguments, RunArguments, TaggerOptions
 from pause_bert.training.collators import TaggingCollator
 from pause_bert.training.examples import ExampleMaker
@@ -126,7 +126,7 @@ def tagger_trainer(
             _fill_cache(for_inference(model), collator, stream.examples)
     trainer.score = lambda: score_model(model, tokenizer, held_out["validation"])
     if options.fine_tune_encoder:
-        trainer.encoder_learning_rate = options.encoder_learning_rate or 0.04 / model.config.hidden_size
+        trainer.encoder_learning_rate = options.encoder_learning_rate or 0.075 / model.config.hidden_size
     return trainer
 
 
@@ -153,12 +153,6 @@ def score_model(model: Any, tokenizer: Any, rows: Sequence[Row]) -> Scores:
     """The model's scores on labelled rows, as it is now."""
     with evaluating(model):
         return score_rows(rows, predict_rows(torch_tagger(model, tokenizer, bfloat16=False), rows))
-
-
-def predict_rows(tagger: Tagger, rows: Sequence[Row]) -> Predictions:
-    """The tags of each row, exactly as `pause-bert tag` finds them."""
-    tags = iter(tagger.tag(Transcript("", [word for row in rows for word in row_words(row)])).tags)
-    return [[next(tags) for _ in row["words"]] for row in rows]
 
 
 def score_rows(rows: Sequence[Row], predictions: Predictions) -> Scores:
