@@ -29,7 +29,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     )
     add("--model", help="a tagger that labels the rows that have no labels")
     add_model_options(parser)
-    add("--new-names", action="store_true", help="keep only rows with a name that the kept ones have less than twice")
+    add("--new-names", action="store_true", help="keep only rows with a name that is kept under four times so far")
     add("--spoken", type=float, default=0, metavar="SHARE", help="rewrite this share of rows with numbers in words")
     add_syllable_options(parser)
     add("--language", default="en", help="of the syllables and of --spoken (default: %(default)s)")

@@ -14,7 +14,7 @@ from pause_bert.models.words import Transcript
 from pause_bert.scoring.name_types import AMOUNTS
 
 _ROWS_AT_ONCE = 500
-_MENTIONS_KEPT = 2
+_MENTIONS_KEPT = 4
 
 
 def predict_rows(tagger: Tagger, rows: Sequence[Row]) -> list[list[str]]:
@@ -35,7 +35,7 @@ def label_rows(tagger: Tagger, rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def with_new_names(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows that teach a name: those with one that the kept rows mention less than twice."""
+    """The rows that teach a name: those with one that the kept rows mention under four times."""
     mentions, draw = Counter[tuple[str, ...]](), random.Random(0)
     for group in _groups(rows):
         kept = []

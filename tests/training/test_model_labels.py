@@ -22,10 +22,10 @@ def test_a_model_labels_only_the_rows_without_labels(tmp_path, corpus, tagger_fo
     assert sum(one == other for one, other in zip(labelled, right, strict=True)) > 0.8 * len(right)
 
 
-def test_each_name_is_kept_twice_and_amounts_do_not_count():
-    rows = [row(text) for text in ["ask Ada/B-PER", "ADA,/B-PER", "ada/B-PER", "today/B-DATE", "no", "Acme/B-ORG"]]
+def test_each_name_is_kept_four_times_and_amounts_do_not_count():
+    rows = [row(text) for text in [*["ask Ada/B-PER", "ADA,/B-PER"] * 3, "today/B-DATE", "no", "Acme/B-ORG"]]
     kept = list(with_new_names(rows))
-    assert [each["ner_tags"][-1] for each in kept] == ["B-PER", "B-PER", "B-ORG"]
+    assert [each["ner_tags"][-1] for each in kept] == ["B-PER"] * 4 + ["B-ORG"]
 
 
 def test_spoken_rows_keep_their_entities():
