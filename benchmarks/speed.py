@@ -35,28 +35,38 @@ def crf(corpus: Path, scratch: Path) -> Iterator[Result]:
 
 
 def tagging(corpus: Path, scratch: Path) -> Iterator[Result]:
-    calls = [scratch / "call.ctm"]
-    name, rows = next(groupby(read_rows(corpus, "validation"), lambda row: row["recording"]))
-    timed = (word for row in rows for word in zip(row["words"], row["starts"], row["ends"], strict=True))
-    lines = [f"{name} 1 {start:.2f} {end - start:.2f} {word}\n" for word, start, end in timed]
-    calls[0].write_text("".join(lines), encoding="utf-8")
+    calls, rows = [], list(read_rows(corpus, "validation"))
+    for name, own in groupby(rows, lambda row: row["recording"]):
+        timed = (word for row in own for word in zip(row["words"], row["starts"], row["ends"], strict=True))
+        calls.append(scratch / f"{name}.ctm")
+        calls[-1].write_text("".join(f"{name} 1 {a:.2f} {b - a:.2f} {word}\n" for word, a, b in timed), "utf-8")
     measure.command(*PAUSE_BERT, "export", speed_tagging.MODEL, scratch / "onnx")
     models = {"": speed_tagging.MODEL, ", exported to ONNX": str(scratch / "onnx")}
-    peer = measure.command(sys.executable, speed_tagging.__file__, *calls)
-    for label, model in models.items():
-        ours = measure.command(*PAUSE_BERT, "tag", *calls, "--model", model, "--format", "jsonl")
-        theirs, mine = _spans(peer.answer), _spans(ours.answer)
-        shared = 2 * len(theirs & mine) / (len(theirs) + len(mine))
+    default, exported = (
+        measure.command(*PAUSE_BERT, "tag", *calls, "--model", model, "--format", "jsonl") for model in models.values()
+    )
+    peer, rounded = (
+        measure.command(sys.executable, speed_tagging.__file__, x, *calls) for x in ("float32", "bfloat16")
+    )
+    title, exact = f"`tag`, {len(calls)} calls of {sum(len(row['words']) for row in rows):,} words", _spans(exported)
+    for label, theirs, ours in (
+        ("", peer, default),
+        (", exported to ONNX", peer, exported),
+        (", peer in bfloat16", rounded, default),
+    ):
         # The two cut their windows in different places, and this model's answer depends on the context that it sees.
-        yield f"`tag`, a call of {len(lines):,} words{label}", peer, ours, shared > 0.7, f"{shared:.0%} of entities"
+        shared = 2 * len(_spans(theirs) & _spans(ours)) / (len(_spans(theirs)) + len(_spans(ours)))
+        kept = len(_spans(ours) & exact) / len(exact)
+        sense = f"{shared:.0%} of entities shared; {kept:.1%} of our float32 ones kept"
+        yield title + label, theirs, ours, shared > 0.7 and kept >= 0.995, sense
     peer = measure.function(speed_tagging.request, None)
     for label, model in models.items():
         ours = measure.function(speed_tagging.request, model)
         yield f"One six-word request{label}", peer, ours, peer.answer == ours.answer, "identical"
 
 
-def _spans(lines: str) -> set[tuple[Any, ...]]:
-    entities = map(json.loads, lines.splitlines())
+def _spans(run: Measured) -> set[tuple[Any, ...]]:
+    entities = map(json.loads, run.answer.splitlines())
     return {tuple(entity[key] for key in ("recording", "type", "start_word", "end_word")) for entity in entities}
 
 
@@ -72,9 +82,13 @@ def _some_rows(corpus: Path, scratch: Path, count: int) -> Path:
 
 
 def pretraining(corpus: Path, scratch: Path) -> Iterator[Result]:
-    for label, encoder, count in (("BERT-tiny", TINY, 1600), ("BERT-base", BASE, 128)):
+    for label, encoder, count, bf16 in (
+        ("BERT-tiny, 1,600 rows", TINY, 1600, False),
+        ("BERT-base, 128 rows", BASE, 128, False),
+        ("BERT-base, 128 rows, peer in bfloat16", BASE, 128, True),
+    ):
         rows = _some_rows(corpus, scratch, count)
-        yield both(f"Pre-training {label}, {count:,} rows", partial(_training, "pretraining"), 1e-4, encoder, rows)
+        yield both(f"Pre-training {label}", partial(_training, "pretraining"), 1e-4, encoder, rows, bf16)
 
 
 def frozen(corpus: Path, scratch: Path) -> Iterator[Result]:

@@ -1,4 +1,4 @@
-"""The stock token-classification pipeline as the peer of `pause-bert tag`. Run as a script, it tags CTM files."""
+"""The stock token-classification pipeline as the peer of `pause-bert tag`. As a script: DTYPE CTM_FILE..."""
 
 import json
 import sys
@@ -31,9 +31,9 @@ def request(model: str | None) -> tuple[float, Any]:
     return seconds, {entity.text for entity in tagger.tag(as_transcript(REQUEST)).entities}
 
 
-def _entities(files: list[str]) -> Iterator[dict[str, Any]]:
+def _entities(dtype: str, *files: str) -> Iterator[dict[str, Any]]:
     # Windows and overlap like ours: at its default of 512 tokens, attention costs the peer more.
-    stock = stock_pipeline(stride=24, batch_size=4)
+    stock = stock_pipeline(stride=24, batch_size=4, dtype=dtype)
     stock.tokenizer.model_max_length = 256
     for file in files:
         lines = [line.split() for line in Path(file).read_text(encoding="utf-8").splitlines()]
@@ -45,5 +45,5 @@ def _entities(files: list[str]) -> Iterator[dict[str, Any]]:
 
 
 if __name__ == "__main__":
-    for found in _entities(sys.argv[1:]):
+    for found in _entities(*sys.argv[1:]):
         print(json.dumps(found))

@@ -31,7 +31,7 @@ QUIET: dict[str, Any] = {
 GROUPED = QUIET | {"train_sampling_strategy": "group_by_length"}  # the peer's best setting: little padding
 
 
-def pretraining(ours: bool, encoder: str, path: Path) -> tuple[float, Any]:
+def pretraining(ours: bool, encoder: str, path: Path, peer_bf16: bool) -> tuple[float, Any]:
     """The time for one pass with dropout off, and the model's masked-word loss on one fixed batch."""
     rows, tokenizer = list(read_rows(path)), transformers.AutoTokenizer.from_pretrained(encoder)
     model_class = PauseBertForPreTraining if ours else transformers.BertForMaskedLM
@@ -47,7 +47,8 @@ def pretraining(ours: bool, encoder: str, path: Path) -> tuple[float, Any]:
             trainer = make_trainer(model, tokenizer, arguments, stream, PreTrainingCollator(tokenizer), False)
         else:
             examples = [{"input_ids": ids} for ids in tokenizer([" ".join(row["words"]) for row in rows])["input_ids"]]
-            arguments = transformers.TrainingArguments(folder, num_train_epochs=1, learning_rate=1e-4, **GROUPED)
+            arguments = transformers.TrainingArguments(folder, num_train_epochs=1, bf16=peer_bf16, **GROUPED)
+            model.set_attn_implementation("eager" if peer_bf16 else "sdpa")  # the faster for each type
             trainer = transformers.Trainer(
                 model, arguments, transformers.DataCollatorForLanguageModeling(tokenizer), examples
             )

@@ -52,7 +52,7 @@ class PreTrainingOptions(ModelArguments):
 
     pause_objective: str | None = flag(None, "Default: hbc.", choices=list(PAUSE_OBJECTIVES))
     published: bool = flag(False, "Use exactly the settings of Dendukuri et al. (2021).")
-    pause_weight: float | None = flag(None, "λ in L_MLM + λ·L_pause. Default: 1.")
+    pause_weight: float | None = flag(None, "λ in L_MLM + λ·L_pause. Default: 0.3.")
     pause_bins: str | None = flag(
         None, "60 and 310 ms (default), or the corpus's tertiles.", choices=["fixed", "tertiles"]
     )
@@ -85,7 +85,7 @@ class PreTrainingOptions(ModelArguments):
 
 
 _DEFAULTS = {
-    "pause_weight": 1.0,
+    "pause_weight": 0.3,
     "pause_bins": "fixed",
     "pause_targets": "all",
     "mask_probability": 0.15,
@@ -93,6 +93,7 @@ _DEFAULTS = {
     "vocab_size": 30_000,
 }
 _PUBLISHED = _DEFAULTS | {
+    "pause_weight": 1.0,
     "pause_targets": "masked",
     "max_masked_words": 3,
     "predict_pause_before": False,

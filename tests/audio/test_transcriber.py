@@ -19,7 +19,7 @@ SENTENCES = {26.5: "Good morning from Chicago.", 95.0: "We will meet in London."
 @pytest.fixture(scope="module")
 def meeting(tmp_path_factory, write_audio):
     """Two sentences in two minutes of hiss, and the time at which each ends."""
-    from piper import PiperVoice, SynthesisConfig
+    from piper_tts import PiperVoice, SynthesisConfig
 
     voice = PiperVoice.load(*(hf_hub_download("rhasspy/piper-voices", VOICE + suffix) for suffix in ("", ".json")))
     samples, ends = np.random.default_rng(0).normal(0, 0.002, 120 * RATE), []
