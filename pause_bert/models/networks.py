@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from .word_tagger import Network, TaggerSettings, WordTagger
 
 _MIN_WIDTH = 256  # a narrower encoder spends little of its time in matrix products
+_ACCELERATOR_BATCH_TOKENS = 16_384
 
 
 class WordScorer(nn.Module):
@@ -51,6 +52,8 @@ def torch_tagger(model: Any, tokenizer: Any, bfloat16: bool | None = None) -> Wo
     settings = TaggerSettings.from_config(model.config.to_dict(), backend)
     chain = model.chain() if hasattr(model, "crf") else None
     tagger = WordTagger(_network(for_inference(model)), backend, settings, chain)
+    if model.device.type != "cpu":
+        tagger.batch_tokens = _ACCELERATOR_BATCH_TOKENS
     if suits_bfloat16(model) if bfloat16 is None else bfloat16:
         tagger.draft_network = _network(_on_one_dnn(model, torch.bfloat16), autocast=True)
     return tagger
