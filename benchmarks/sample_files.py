@@ -85,4 +85,4 @@ FORMATS: dict[str, Callable[[Words], str]] = {
     "textgrid": _textgrid,
     "conllu": _conllu,
     "conll": lambda words: "".join("".join(f"{word[0]} O\n" for word in group) + "\n" for group in _groups(words)),
-} | {f"{name}.json": lambda words, make=make: json.dumps(make(words)) for name, make in _JSON.items()}  # type: ignore[misc]
+} | {f"{name}.json": lambda words, make=make: json.dumps(make(words)) for name, make in _JSON.items()}
