@@ -34,6 +34,7 @@ def request(model: str | None) -> tuple[float, Any]:
 def _entities(dtype: str, *files: str) -> Iterator[dict[str, Any]]:
     # Windows and overlap like ours: at its default of 512 tokens, attention costs the peer more.
     stock = stock_pipeline(stride=24, batch_size=4, dtype=dtype)
+    stock.model.set_attn_implementation("eager" if dtype == "bfloat16" else "sdpa")  # the faster for each type
     stock.tokenizer.model_max_length = 256
     for file in files:
         lines = [line.split() for line in Path(file).read_text(encoding="utf-8").splitlines()]

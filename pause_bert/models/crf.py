@@ -142,7 +142,7 @@ class _LogLikelihood(torch.autograd.Function):
         emissions[on] = words
         weights[posterior.first] = 0
         counted = np.bincount(gold[:-1] * size + gold[1:], weights[1:], size * size).reshape(size, size)
-        moves = counted - posterior.expected_moves(weights)
+        moves = counted - posterior.expected_moves(weights, _matmul)
         gradients = emissions, words[posterior.first].sum(0), moves, words[posterior.last].sum(0)
         return (
             *(torch.from_numpy(part).to(like) for part, like in zip(gradients, inputs, strict=True)),
@@ -150,6 +150,11 @@ class _LogLikelihood(torch.autograd.Function):
             None,
             None,
         )
+
+
+def _matmul(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """On torch's threads. A product this large wakes NumPy's own, which then spin and halve the speed of training."""
+    return (torch.from_numpy(left) @ torch.from_numpy(right)).numpy()
 
 
 def _array(tensor: Tensor) -> np.ndarray:

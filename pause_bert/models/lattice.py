@@ -4,7 +4,7 @@ Sequences lie end to end: `emissions` is (words, tags) and `lengths` holds each 
 A forbidden move has a score of minus infinity.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -127,18 +127,23 @@ class Posterior:
         scores = np.exp(emissions - middle).astype(np.float64, copy=False)  # centred, they fit float32's range
         scores[steps.first] *= start
         scores[steps.last] *= end
-        mass = steps.both_ways(scores)
-        incoming, scales = np.ones_like(mass), np.ones((2, len(scores), 1))
+        mass, scales = steps.both_ways(scores), np.ones((2, len(scores), 1))
         for number, (before, now) in enumerate(steps.moves, 1):
             current = mass[:, now]
-            current *= np.matmul(mass[:, before], moves, out=incoming[:, now])
+            current *= mass[:, before] @ moves
             if number % interval == 0:
                 current /= current.sum(2, keepdims=True, out=scales[:, now])
-        self._behind, self._ahead = mass[0].take(steps.slots, 0), mass[1].take(steps.reversed_slots, 0)
-        self.marginals = incoming[0].take(steps.slots, 0)
-        self._ahead /= np.einsum("wt,wt->w", self.marginals, self._ahead)[:, None]
+        # Arrays are reused, since fresh memory costs more than the arithmetic. "clip" spares `take` a buffer.
+        self._behind = mass[0].take(steps.slots, 0)
+        self._ahead = mass[1].take(steps.reversed_slots, 0, mass[0], "clip")
+        # Both directions hold a word's own score, so it is divided out of one. A forbidden first tag stays at 0.
+        scores[steps.first] += start == 0
+        self.marginals = np.divide(self._behind, scores, out=scores)
         self.marginals *= self._ahead
-        removed = np.add.reduceat(np.log(scales[0, steps.slots, 0]), steps.first)
+        scale, share = scales[0].take(steps.slots), 1 / np.einsum("wt->w", self.marginals)
+        self.marginals *= share[:, None]
+        self._ahead *= (share / scale)[:, None]
+        removed = np.add.reduceat(np.log(scale), steps.first)
         removed += self._lengths * (float(middle) + peaks[1]) + (peaks[0] - peaks[1] + peaks[2])
         self.log_partition = removed + np.log(self._behind[steps.last].sum(1))
 
@@ -162,12 +167,12 @@ class Posterior:
         parts = self._behind[words - 1, before], self._moves[before, tags], self._ahead[words, tags]
         return np.exp(np.sum(parts, 0)) if self._in_logs else np.prod(parts, 0)
 
-    def expected_moves(self, weights: np.ndarray) -> np.ndarray:
+    def expected_moves(self, weights: np.ndarray, matmul: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
         """(tags, tags): how often each move is expected, with the move into each word counted by its weight."""
         weights = weights.copy()
         weights[self.first] = 0
         if not self._in_logs:
-            return self._moves * (self._behind[:-1].T @ (self._ahead[1:] * weights[1:, None]))
+            return self._moves * matmul(self._behind[:-1].T, self._ahead[1:] * weights[1:, None])
         words = np.flatnonzero(weights)
         behind, ahead, weights = self._behind[words - 1], self._ahead[words], weights[words]
         return np.stack([weights @ np.exp(behind[:, [tag]] + row + ahead) for tag, row in enumerate(self._moves)])

@@ -1,6 +1,6 @@
 """A `WordTagger` around a torch model, ours or a stock one."""
 
-from copy import copy
+from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
@@ -85,6 +85,9 @@ def _network(model: Any, autocast: bool = False) -> Network:
 def _on_one_dnn(model: Any, dtype: torch.dtype) -> Any:
     """A twin of the model that shares its weights, with other linear layers in its encoder."""
     encoder = set(model.base_model.modules())
+    config = deepcopy(model.base_model.config)
+    if dtype == torch.bfloat16:  # the fused attention kernel is slow in this type
+        config._attn_implementation = "eager"
 
     def twin(module: Any) -> Any:
         if type(module) is nn.Linear and module in encoder:
@@ -92,6 +95,8 @@ def _on_one_dnn(model: Any, dtype: torch.dtype) -> Any:
         other = copy(module)
         other._modules = {name: None if child is None else twin(child) for name, child in module._modules.items()}
         vars(other).pop("forward", None)  # accelerate's wrapper, which is bound to the original
+        if vars(module).get("config") is model.base_model.config and module in encoder:
+            other.config = config
         return other
 
     return twin(model)

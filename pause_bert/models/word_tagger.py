@@ -32,7 +32,7 @@ _STOCK_WINDOW_TOKENS = 256
 _CONTEXT_TOKENS = 12  # read on each side of a window's own words
 _BLOCK_WORDS = 20_000  # utterances are tagged in blocks of about this many words, to bound memory
 _CLOSE_CALL = 0.92  # a runner-up this likely, relative to the best label, is within bfloat16's error
-BATCH_TOKENS = 2048
+_BATCH_STATES = 400_000  # tokens times the encoder's width: a batch this small stays in a processor's cache
 
 # From a batch (see `encoding.pad`) to scores of shape (words in the batch, labels).
 Network = Callable[[dict[str, np.ndarray]], np.ndarray]
@@ -54,6 +54,7 @@ class TaggerSettings:
     pad_token_id: int
     language: str | None = None
     inputs: Sequence[str] = ()
+    width: int = 256
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any], tokenizer: Tokenizer) -> "TaggerSettings":
@@ -67,6 +68,7 @@ class TaggerSettings:
             pad_token_id=config.get("pad_token_id") or 0,
             language=config.get("language") or ("en" if DEFAULT_MODEL in config.get("_name_or_path", "") else None),
             inputs=optional_inputs(config),
+            width=config.get("hidden_size") or config.get("dim") or cls.width,
         )
 
 
@@ -77,7 +79,7 @@ class WordTagger:
         self.network, self.settings, self.chain = network, settings, chain
         self.encoder = WordEncoder(tokenizer, settings.normalization)
         self.language, self.uses_syllables = settings.language, "syllables" in settings.inputs
-        self.batch_tokens = BATCH_TOKENS
+        self.batch_tokens = _BATCH_STATES // settings.width
         self.draft_network: Network | None = None  # a faster, slightly inexact copy of `network`
         labels = list(settings.labels)
         self._is_entity = np.array([label != OUTSIDE for label in labels], np.float64)

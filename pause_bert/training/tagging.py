@@ -18,7 +18,6 @@ from pause_bert.models.encoding import OPTIONAL_INPUTS, Example, batches_by_leng
 from pause_bert.models.entities import Tagger
 from pause_bert.models.networks import for_inference, torch_tagger
 from pause_bert.models.tags import bio_labels
-from pause_bert.models.word_tagger import BATCH_TOKENS
 from pause_bert.registration import BertLstmCrfForTokenClassification
 from pause_bert.scoring.metric import EntityMetric
 from pause_bert.tagging import load_tagger
@@ -41,6 +40,7 @@ from pause_bert.training.stream import Epochs, data_seed
 from pause_bert.training.survey import survey
 
 _MIN_WINDOW_TOKENS = 32
+_CACHE_BATCH_TOKENS = 1024
 Predictions = list[list[str]]
 
 
@@ -133,7 +133,7 @@ def tagger_trainer(
 @torch.no_grad()
 def _fill_cache(model: Any, collator: TaggingCollator, examples: Sequence[Example]) -> None:
     """Encode in one fixed order, so that a resumed run sees the very same numbers."""
-    for indices in batches_by_length([len(example["input_ids"]) for example in examples], BATCH_TOKENS):
+    for indices in batches_by_length([len(example["input_ids"]) for example in examples], _CACHE_BATCH_TOKENS):
         if not model.encoder_cache.is_full:
             batch = {name: values.to(model.device) for name, values in collator([examples[i] for i in indices]).items()}
             model.word_states(batch["input_ids"], batch["attention_mask"].bool(), batch["word_mask"])
