@@ -3,9 +3,9 @@
 import argparse
 import io
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -88,9 +88,10 @@ class _Job:
 
     def tag(self, transcripts: Iterable[Transcript]) -> Iterator[Tagged]:
         """Load the tagger now, and tag as the result is read."""
+        make_matcher = self._read_names()
         tagger = self._load_tagger()
         language = self.arguments.language or tagger.language or "en"
-        matcher = self._load_matcher(language)
+        matcher = make_matcher(language) if make_matcher else None
         self.batch.progress.unpause()  # loading is not part of the rate
         results = self.batch.each(transcripts, lambda transcript: self._tag_one(transcript, tagger, language))
         return results if matcher is None else map(matcher.match, results)
@@ -130,12 +131,13 @@ class _Job:
         print(f"pause-bert: tagging with {name}", file=sys.stderr)
         return tagger
 
-    def _load_matcher(self, language: str) -> "NameMatcher | None":
+    def _read_names(self) -> "Callable[[str], NameMatcher] | None":
+        """A bad list is reported before the tagger takes seconds to load. Only then is the language known."""
         if not self.arguments.names:
             return None
-        from pause_bert.names import NameMatcher
+        from pause_bert.names import NameMatcher, read_names
 
-        return NameMatcher.from_file(self.arguments.names, language)
+        return partial(NameMatcher, read_names(self.arguments.names))
 
     @cached_property
     def _transcriber(self) -> audio.Transcriber:

@@ -13,6 +13,7 @@ import orjson
 
 from pause_bert.corpus.row import Row, clean_row
 from pause_bert.errors import InputError
+from pause_bert.offline import offline_if_unreachable
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
 MAX_ROW_LENGTH = 64 * 2**20  # characters in a line of JSON Lines
@@ -137,7 +138,7 @@ def _dataset_rows(source: str, split: str | None, config: str | None, streaming:
     saved = Path(source).is_dir()
     problem = "damaged saved dataset" if saved else "not a corpus here, nor a dataset that loads from the Hub"
     fix = "save it again with save_to_disk" if saved else "check the name and the network"
-    with _library_errors(f"{source}: {problem}", fix):
+    with _library_errors(f"{source}: {problem}", fix), offline_if_unreachable(source):
         data = datasets.load_from_disk(source) if saved else datasets.load_dataset(source, config, streaming=streaming)
     splits = dict(data) if isinstance(data, dict) else {"train": data}
     names = [name for name in splits if split is None or name in _SPLIT_ALIASES.get(split, (split,))]

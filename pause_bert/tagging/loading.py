@@ -9,6 +9,7 @@ from typing import Any
 from pause_bert.errors import InputError
 from pause_bert.models.entities import Tagger
 from pause_bert.models.formats import DEFAULT_MODEL, check_format_version
+from pause_bert.offline import offline_if_unreachable
 
 _FEATURE_CRF, ONNX_MODEL_TYPE = "pause-bert-feature-crf", "pause-bert-onnx"
 
@@ -77,9 +78,10 @@ def read_config(name: str, revision: str | None = None) -> dict[str, Any]:
 
 @contextmanager
 def explaining_failure(name: str) -> Iterator[None]:
-    """Turn whatever loading a checkpoint raises into one line that names it."""
+    """Turn whatever loading a checkpoint raises into one line that names it. With no network, use the cache."""
     try:
-        yield
+        with offline_if_unreachable(name):
+            yield
     except InputError:
         raise
     except Exception as error:  # safetensors and tokenizers raise plain Exception

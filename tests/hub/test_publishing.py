@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 from pathlib import Path
 
 import pytest
@@ -103,3 +104,20 @@ def test_a_corpus_is_published_with_its_licence_and_reads_back_by_name(hub, corp
     assert json.loads(hub.run("-c", script), parse_float=lambda x: round(float(x), 9)) == list(
         pause_bert.read_rows(corpus, "test")
     )
+
+
+def test_with_no_network_a_cached_model_tags_and_any_other_name_gets_one_line(hub, published):
+    (hub.home / "request.txt").write_text(TEXT)
+    tag = ("-m", "pause_bert", "tag", "request.txt", "--revision", "v1.0", "--model")
+    online = hub.run(*tag, "team/tagger")
+    for marker in hub.home.glob("hub/*/.no_exist"):  # so the client does not know which optional files are absent
+        shutil.rmtree(marker)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        down = {"HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}"}
+        with hub.start(*tag, "team/tagger", **down) as process:
+            output, errors = process.communicate(timeout=240)
+        assert (output, errors) == (online, "pause-bert: tagging with team/tagger\n")
+        for command in ((*tag, "team/other"), ("-m", "pause_bert", "analyze", "team/other")):
+            (line,) = hub.run(*command, status=1, **down).splitlines()
+            assert "team/other" in line
