@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 DEMO := runs/demo
 QUIET := --overwrite_output_dir --save_strategy no --logging_strategy no

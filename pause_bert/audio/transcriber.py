@@ -27,7 +27,7 @@ class Transcriber:
         self,
         speech_model: str = DEFAULT_SPEECH_MODEL,
         subword_model: str | None = None,
-        device: "Device" = None,
+        device: Device = None,
         language: str | None = None,
     ) -> None:
         if not find_spec("av"):
@@ -73,7 +73,7 @@ class Transcriber:
         return Transcript(path.stem, words, self.language), stream
 
 
-def _spoken_pieces(path: Path, progress: Progress | None) -> Iterator["Piece"]:
+def _spoken_pieces(path: Path, progress: Progress | None) -> Iterator[Piece]:
     from pause_bert.audio.decoding import decode
     from pause_bert.audio.pieces import cut_pieces, trim_silence
 
@@ -84,7 +84,7 @@ def _spoken_pieces(path: Path, progress: Progress | None) -> Iterator["Piece"]:
             progress(piece.end - piece.start)
 
 
-def _recognize(recognizer: "Recognizer", piece: "Piece") -> list[Word]:
+def _recognize(recognizer: Recognizer, piece: Piece) -> list[Word]:
     from pause_bert.audio.pieces import place_words
 
     return place_words(recognizer.recognize(piece.samples), piece)

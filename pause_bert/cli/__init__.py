@@ -1,7 +1,6 @@
 """The `pause-bert` command. Each subcommand is a module here with `main(argv) -> int`, imported only when called."""
 
 import argparse
-import atexit
 import errno
 import gc
 import os
@@ -46,7 +45,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         argv = sys.argv[1:]
         # Imports and transcripts make millions of lasting objects, which the collector would walk again and again.
         gc.set_threshold(200_000, 10, 10)
-        atexit.register(gc.freeze)
         # Or loading a model that has only pickled weights would open a pull request on its repository.
         os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     command = parser.parse_args(argv[:1]).command

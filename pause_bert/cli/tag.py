@@ -131,7 +131,7 @@ class _Job:
         print(f"pause-bert: tagging with {name}", file=sys.stderr)
         return tagger
 
-    def _read_names(self) -> "Callable[[str], NameMatcher] | None":
+    def _read_names(self) -> Callable[[str], NameMatcher] | None:
         """A bad list is reported before the tagger takes seconds to load. Only then is the language known."""
         if not self.arguments.names:
             return None

@@ -44,7 +44,7 @@ def write_parquet(rows: Iterable[Row], file: BinaryIO) -> int:
     return count
 
 
-def arrow_schema() -> "pa.Schema":
+def arrow_schema() -> pa.Schema:
     """The types of the corpus row's columns."""
     import pyarrow as pa
 

@@ -58,7 +58,7 @@ class WordEncoder:
         for word in tokens:
             firsts.append(len(ids))
             ids += word
-        example = {"input_ids": np.array(ids + self._suffix, np.int64)}
+        example: Example = {"input_ids": np.array(ids + self._suffix, np.int64)}
         example["word_mask"] = mask = np.zeros(len(example["input_ids"]), bool)
         mask[firsts] = True
         for name, values in per_word.items():

@@ -188,7 +188,7 @@ def _name_recall(projected: Sequence[_Projected], found: Found) -> dict[str, dic
 
 
 def _compare(
-    first: NDArray[np.int32], second: NDArray[np.int32], units: NDArray[Any], types: list[str], options: Options
+    first: NDArray[Any], second: NDArray[Any], units: NDArray[Any], types: list[str], options: Options
 ) -> dict[str, Any]:
     def test(one: NDArray[Any], other: NDArray[Any]) -> dict[str, float]:
         return asdict(paired_test(one, other, options.resamples, options.seed))

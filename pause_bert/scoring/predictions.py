@@ -38,7 +38,7 @@ def read_entities(path: str | Path, pairs: Sequence[Pair]) -> Found:
         where = f"{path}, line {number}"
         try:
             entity = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise InputError(f"{where}: not JSON; write entities with `pause-bert tag --format jsonl`") from None
         for field, kind in _FIELDS.items():
             if not (isinstance(entity, dict) and isinstance(entity.get(field), kind)):  # type: ignore[arg-type]

@@ -114,7 +114,7 @@ def _download_config(name: str, revision: str | None) -> Path:
         raise InputError(f"{name}: has no revision {revision!r}; choose one of its tags or branches") from None
     except errors.LocalEntryNotFoundError:
         problem = "is not a folder here, and the Hub did not serve it; check the name and the connection"
-    except (errors.HfHubHTTPError, errors.HFValidationError):
+    except errors.HfHubHTTPError, errors.HFValidationError:
         problem = "is neither a folder here nor a model on the Hub; check the name, or run `hf auth login` if private"
     raise InputError(f"{name}: {problem}")
 

@@ -37,7 +37,7 @@ class Source:
                 rows = with_syllables(rows, self.syllable_language)
             yield from rows
 
-    def shuffled(self, seed: str) -> "Source":
+    def shuffled(self, seed: str) -> Source:
         """The same rows, with the files in another order."""
         return replace(self, shards=tuple(random.Random(seed).sample(self.shards, len(self.shards))))
 

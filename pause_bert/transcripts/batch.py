@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -15,8 +14,6 @@ from pause_bert.transcripts.formats import SUFFIXES
 from pause_bert.transcripts.reading import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def find_files(paths: Sequence[str], suffixes: frozenset[str] = SUFFIXES) -> list[str]:
@@ -51,13 +48,13 @@ class Batch:
         interval = 0.2 if sys.stderr.isatty() else 10
         self.progress = tqdm(unit=" words", unit_scale=True, delay=3, mininterval=interval, leave=False)
 
-    def __enter__(self) -> "Batch":
+    def __enter__(self) -> Batch:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.progress.close()
 
-    def read(self, reader: Callable[[str], Iterable[Item]], recording: Callable[[Item], str]) -> Iterator[Item]:
+    def read[Item](self, reader: Callable[[str], Iterable[Item]], recording: Callable[[Item], str]) -> Iterator[Item]:
         """Yield what `reader` finds in each file. A bad file is reported and counted in `failures`."""
         for count, file in enumerate(self.files, 1):
             if len(self.files) > 1:
@@ -67,7 +64,7 @@ class Batch:
                     self._check_name(recording(item), file)
                     yield item
 
-    def each(self, items: Iterable[Item], step: Callable[[Item], Result]) -> Iterator[Result]:
+    def each[Item, Result](self, items: Iterable[Item], step: Callable[[Item], Result]) -> Iterator[Result]:
         """Yield the result of a later step for each item. One that fails is reported and counted too."""
         for item in items:
             with self._carrying_on():
@@ -97,7 +94,7 @@ class Batch:
             self._first_use = None  # once is enough
 
 
-def started(items: Iterator[Item]) -> Iterator[Item] | None:
+def started[Item](items: Iterator[Item]) -> Iterator[Item] | None:
     """The same items, with the first already read, or None if there are none."""
     for first in items:
         return chain(iter([first]), items)

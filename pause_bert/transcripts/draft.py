@@ -57,7 +57,7 @@ def number(value: Any, per_unit: float = 1) -> float | None:
         return None
     try:
         return float(value) / per_unit
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise Malformed(f"{value!r:.40} is not a number; write numbers like 1.25") from None
 
 

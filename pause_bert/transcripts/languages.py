@@ -24,6 +24,6 @@ def _code(language: str) -> str | None:
     try:
         is_code = re.fullmatch(r"[a-z]{2,3}([-_].*)?", language)
         found = langcodes.get(re.split("[-_]", language)[0]) if is_code else langcodes.find(language)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return None
     return found.prefer_macrolanguage().language

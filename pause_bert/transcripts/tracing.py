@@ -33,7 +33,7 @@ class _Object(dict[str, Any]):
 
     def get(self, key: str, default: Any = None) -> Any:
         self._trail[0] = self._path
-        return self[key] if key in self else default  # noqa: SIM401 - this is `get`
+        return self[key] if key in self else default
 
     def items(self) -> Any:
         return ((key, self[key]) for key in self)

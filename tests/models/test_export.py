@@ -7,6 +7,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 
 from pause_bert import BertLstmCrfForTokenClassification, Transcript, load_tagger, read_rows
 from pause_bert.corpus import row_words
+from pause_bert.models import networks
 from pause_bert.models.networks import torch_tagger
 
 TINY = "google/bert_uncased_L-2_H-128_A-2"
@@ -44,6 +45,17 @@ def test_onnx_gives_the_same_entities_at_any_batch_size(kind, tagger_folder, tra
     )
 
 
+@pytest.fixture
+def bfloat16(monkeypatch):
+    """Where oneDNN has no bfloat16 kernel, autocast emulates the type in torch's own layers."""
+    if not torch.ops.mkldnn._is_mkldnn_bf16_supported():
+        fast = networks._OneDnnLinear
+        monkeypatch.setattr(
+            networks, "_OneDnnLinear", lambda linear, dtype: linear if dtype == torch.bfloat16 else fast(linear, dtype)
+        )
+
+
+@pytest.mark.usefixtures("bfloat16")
 def test_bfloat16_keeps_the_tags_because_close_calls_are_read_again(transcript):
     """An untrained head makes many close calls."""
     torch.manual_seed(0)
@@ -59,6 +71,7 @@ def test_bfloat16_keeps_the_tags_because_close_calls_are_read_again(transcript):
     assert model.dtype == torch.float32
 
 
+@pytest.mark.usefixtures("bfloat16")
 @pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "modernbert"])
 def test_the_faster_linear_layers_give_the_models_own_scores(family):
     tokenizer = AutoTokenizer.from_pretrained(TINY)

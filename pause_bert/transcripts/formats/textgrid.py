@@ -75,7 +75,7 @@ def _parse(text: str) -> list[dict[str, Any]]:
     text = re.sub(r"(?m)^time(?= ?=)", "number", text)  # Praat reads a point's time under any name
     try:
         tiers: list[dict[str, Any]] = textgrid_io.parseTextgridStr(text, includeEmptyIntervals=True)["tiers"]
-    except (errors.PraatioException, ValueError, IndexError):
+    except errors.PraatioException, ValueError, IndexError:
         raise Malformed("a TextGrid that is cut short or damaged; save it again from Praat") from None
     # praatio stops without a word where a file is cut short.
     for tier, size in zip(tiers, _DECLARED_SIZE.findall(text), strict=False):
