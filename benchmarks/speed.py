@@ -45,15 +45,13 @@ def tagging(corpus: Path, scratch: Path) -> Iterator[Result]:
     default, exported = (
         measure.command(*PAUSE_BERT, "tag", *calls, "--model", model, "--format", "jsonl") for model in models.values()
     )
-    peer, rounded = (
-        measure.command(sys.executable, speed_tagging.__file__, x, *calls) for x in ("float32", "bfloat16")
-    )
+    stock = partial(measure.command, sys.executable, speed_tagging.__file__)
+    peer = stock("float32", *calls)
+    runs = [("", peer, default), (", exported to ONNX", peer, exported)]
+    if _has_bfloat16():
+        runs.append((", peer in bfloat16", stock("bfloat16", *calls), default))
     title, exact = f"`tag`, {len(calls)} calls of {sum(len(row['words']) for row in rows):,} words", _spans(exported)
-    for label, theirs, ours in (
-        ("", peer, default),
-        (", exported to ONNX", peer, exported),
-        (", peer in bfloat16", rounded, default),
-    ):
+    for label, theirs, ours in runs:
         # The two cut their windows in different places, and this model's answer depends on the context that it sees.
         shared = 2 * len(_spans(theirs) & _spans(ours)) / (len(_spans(theirs)) + len(_spans(ours)))
         kept = len(_spans(ours) & exact) / len(exact)
@@ -63,6 +61,11 @@ def tagging(corpus: Path, scratch: Path) -> Iterator[Result]:
     for label, model in models.items():
         ours = measure.function(speed_tagging.request, model)
         yield f"One six-word request{label}", peer, ours, peer.answer == ours.answer, "identical"
+
+
+def _has_bfloat16() -> bool:
+    """Without the instructions, bfloat16 is not a peer's best setting. Asking torch would make this process large."""
+    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 
 
 def _spans(run: Measured) -> set[tuple[Any, ...]]:
@@ -87,8 +90,9 @@ def pretraining(corpus: Path, scratch: Path) -> Iterator[Result]:
         ("BERT-base, 128 rows", BASE, 128, False),
         ("BERT-base, 128 rows, peer in bfloat16", BASE, 128, True),
     ):
-        rows = _some_rows(corpus, scratch, count)
-        yield both(f"Pre-training {label}", partial(_training, "pretraining"), 1e-4, encoder, rows, bf16)
+        if not bf16 or _has_bfloat16():
+            rows = _some_rows(corpus, scratch, count)
+            yield both(f"Pre-training {label}", partial(_training, "pretraining"), 1e-4, encoder, rows, bf16)
 
 
 def frozen(corpus: Path, scratch: Path) -> Iterator[Result]:
