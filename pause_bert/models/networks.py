@@ -11,6 +11,7 @@ from .word_tagger import Network, TaggerSettings, WordTagger
 
 _MIN_WIDTH = 256  # a narrower encoder spends little of its time in matrix products
 _ACCELERATOR_BATCH_TOKENS = 16_384
+_FEW_TOKENS = 64  # without AVX-512, oneDNN is the faster library only for so few
 
 
 class WordScorer(nn.Module):
@@ -35,10 +36,13 @@ class _OneDnnLinear(nn.Module):
     def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
         self.weight, self.bias = (x if x is None else x.detach().to(dtype) for x in (linear.weight, linear.bias))
+        self.only_for_few = dtype == torch.float32 and torch.backends.cpu.get_cpu_capability() != "AVX512"
         if dtype != linear.weight.dtype:  # a copy in any case, so it may as well be laid out for the kernel
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self.only_for_few and inputs.shape[:-1].numel() > _FEW_TOKENS:
+            return nn.functional.linear(inputs, self.weight, self.bias)
         return torch.ops.mkldnn._linear_pointwise(inputs.to(self.weight.dtype), self.weight, self.bias, "none", [], "")
 
 

@@ -72,14 +72,16 @@ def test_bfloat16_keeps_the_tags_because_close_calls_are_read_again(transcript):
 
 
 @pytest.mark.usefixtures("bfloat16")
+@pytest.mark.parametrize("repeats", [1, 20])
 @pytest.mark.parametrize("family", ["bert", "distilbert", "roberta", "modernbert"])
-def test_the_faster_linear_layers_give_the_models_own_scores(family):
+def test_the_faster_linear_layers_give_the_models_own_scores(family, repeats):
     tokenizer = AutoTokenizer.from_pretrained(TINY)
     sizes = {"hidden_size": 256, "num_hidden_layers": 1, "num_attention_heads": 4, "intermediate_size": 32}
     config = AutoConfig.for_model(family, vocab_size=len(tokenizer), pad_token_id=0, **sizes, **LABELS)
     torch.manual_seed(0)
     model = AutoModelForTokenClassification.from_config(config).eval()
-    batch = dict(tokenizer(["we met in oslo", "hi"], padding=True, return_token_type_ids=False, return_tensors="pt"))
+    texts = ["we met in oslo", "hi"] * repeats
+    batch = dict(tokenizer(texts, padding=True, return_token_type_ids=False, return_tensors="pt"))
     words = batch["attention_mask"].bool()
     wanted, layers = model(**batch).logits[words].detach().numpy(), list(model.modules())
     tagger = torch_tagger(model, tokenizer, bfloat16=True)
