@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
+from tabulate import tabulate
+
 from pause_bert.scoring.seeds import paired_change
 
 ERROR_RATES = ("eer", "ter", "uer")
@@ -64,5 +66,4 @@ def _interval(change: Mapping[str, Any]) -> str:
 
 
 def _aligned(lines: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths, strict=True)).rstrip() for line in lines)
+    return tabulate(lines, tablefmt="plain", disable_numparse=True, preserve_whitespace=True)

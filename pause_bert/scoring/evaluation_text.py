@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tabulate import tabulate
+
 Scores = Mapping[str, Any]
 
 
@@ -56,8 +58,5 @@ def _percent(fraction: float) -> str:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return "\n".join(
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:], strict=True)])
-        for name, *cells in (header, *rows)
-    )
+    sides = ["left", *["right"] * (len(header) - 1)]
+    return tabulate([header, *rows], tablefmt="plain", colalign=sides, disable_numparse=True, preserve_whitespace=True)
