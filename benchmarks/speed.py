@@ -5,7 +5,7 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,9 +63,11 @@ def tagging(corpus: Path, scratch: Path) -> Iterator[Result]:
         yield f"One six-word request{label}", peer, ours, peer.answer == ours.answer, "identical"
 
 
+@cache
 def _has_bfloat16() -> bool:
-    """Without the instructions, bfloat16 is not a peer's best setting. Asking torch would make this process large."""
-    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+    """Without the instructions, bfloat16 is not a peer's best setting. A child asks torch, so this one stays small."""
+    probe = "import torch; print(torch.cpu.get_capabilities().get('avx512_bf16'))"
+    return bool(measure.command(sys.executable, "-c", probe).answer.strip() == "True")
 
 
 def _spans(run: Measured) -> set[tuple[Any, ...]]:
